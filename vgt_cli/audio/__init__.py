@@ -1,0 +1,1 @@
+"""WAV chunks, measuring and conditioning."""

@@ -1,0 +1,125 @@
+"""Safe writes. Every file that VGT keeps goes through here, so none is ever seen half written."""
+
+import errno
+import itertools
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from vgt_cli.core.diagnostics import MachineError, Place, error
+
+StrPath = str | os.PathLike[str]
+DRAFT_PREFIX = ".vgt-tmp-"
+
+# Random, because writers on different machines may share a folder and a process ID.
+_draft_tag = os.urandom(6).hex()
+_draft_numbers = itertools.count()
+
+_FAULTS = {
+    errno.ENOSPC: ("disk-full", "free some space, then run the command again"),
+    errno.EDQUOT: ("disk-full", "free some space, then run the command again"),
+    errno.EROFS: ("read-only", "work on a disk that can be written"),
+    errno.EACCES: (
+        "read-only",
+        "check the file out or make it writable, and close any program that has it open",
+    ),
+    errno.EPERM: (
+        "read-only",
+        "check the file out or make it writable, and close any program that has it open",
+    ),
+    errno.ENAMETOOLONG: ("file-error", "move the project to a shorter path"),
+}
+
+
+def machine_error(failure: OSError) -> MachineError:
+    """An operating system's refusal, worded for a user."""
+    code, hint = _FAULTS.get(failure.errno or 0, ("file-error", "check the path, then run the command again"))
+    name = failure.filename2 or failure.filename
+    path = Path(os.fsdecode(name)).as_posix() if isinstance(name, str | bytes | os.PathLike) else None
+    return MachineError(error(code, failure.strerror or str(failure), hint, Place(path)))
+
+
+def check_writable(targets: Iterable[StrPath]) -> None:
+    """Refuse before anything changes. A rename would replace a file that Perforce keeps read-only."""
+    refused = []
+    folders = set()
+    for target in targets:
+        folders.add(os.path.dirname(target))
+        if os.path.lexists(target) and not _writable(target):
+            refused.append(os.fspath(target))
+    for folder in folders:
+        while not os.path.exists(folder) and folder != os.path.dirname(folder):
+            folder = os.path.dirname(folder)
+        if not _writable(folder or "."):
+            refused.append(folder)
+    if refused:
+        code, hint = _FAULTS[errno.EACCES]
+        places = (Place(Path(path).as_posix()) for path in sorted(set(refused)))
+        raise MachineError(
+            *(error(code, "this is read-only; nothing was changed", hint, at) for at in places)
+        )
+
+
+def _writable(path: StrPath) -> bool:
+    # The mode is asked too, because the superuser's access ignores it.
+    return os.access(path, os.W_OK) and bool(os.stat(path).st_mode & 0o222)
+
+
+def replace(source: StrPath, target: StrPath) -> None:
+    """Rename over the target. On Windows, wait out a virus scanner that has just opened either."""
+    for pause_s in (0.01, 0.05, 0.2, 1.0) if os.name == "nt" else ():
+        with suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(pause_s)
+    return os.replace(source, target)
+
+
+@contextmanager
+def staged(target: StrPath) -> Iterator[str]:
+    """A path beside the target to write to; it takes the target's place if the block ends well."""
+    folder = os.path.dirname(target) or "."
+    if not os.path.isdir(folder):
+        os.makedirs(folder, exist_ok=True)
+    draft = os.path.join(folder, f"{DRAFT_PREFIX}{_draft_tag}-{next(_draft_numbers)}")
+    try:
+        yield draft
+        replace(draft, target)
+    except BaseException as failure:
+        with suppress(OSError):
+            os.unlink(draft)
+        if isinstance(failure, OSError) and (
+            failure.filename is None or draft in (failure.filename, failure.filename2)
+        ):
+            failure.filename, failure.filename2 = os.fspath(target), None
+        raise
+
+
+def write_file(target: StrPath, content: bytes, *, durable: bool = False) -> None:
+    """`durable` waits for the disk, for files that cannot be made again."""
+    with staged(target) as draft, open(draft, "wb") as file:
+        file.write(content)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def holds(path: StrPath, content: bytes) -> bool:
+    try:
+        with open(path, "rb") as file:
+            return file.read(len(content) + 1) == content
+    except OSError:
+        return False
+
+
+def write_if_changed(target: StrPath, content: bytes) -> bool:
+    """Whether it had to be written."""
+    if holds(target, content):
+        return False
+    write_file(target, content)
+    return True
+
+
+def is_lfs_pointer(start: bytes) -> bool:
+    return start.startswith(b"version https://git-lfs")

@@ -1,0 +1,1 @@
+"""Import, validate, build and package: the only layer that decides what is written."""

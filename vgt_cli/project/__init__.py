@@ -1,0 +1,1 @@
+"""Settings, paths, lock files and resource IDs."""

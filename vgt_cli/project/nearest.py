@@ -1,0 +1,39 @@
+"""Suggestions for a mistyped name."""
+
+from collections.abc import Iterable
+
+from vgt_cli.core.names import name_key
+
+_LEAST_LIKENESS = 0.6
+
+
+class Speller:
+    """Prepares the known names once, for callers with many typos to look up."""
+
+    def __init__(self, known: Iterable[str]) -> None:
+        self._names = list(dict.fromkeys(known))
+        self._keys = [name_key(name) for name in self._names]
+
+    def nearest(self, typed: str, most: int = 1) -> list[str]:
+        if not self._names:
+            return []
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        found = process.extract(
+            name_key(typed),
+            self._keys,
+            scorer=OSA.normalized_similarity,
+            limit=most,
+            score_cutoff=_LEAST_LIKENESS,
+        )
+        return [self._names[index] for _, _, index in found]
+
+    def suggest(self, typed: str, most: int = 1) -> str:
+        """The opening of a hint, or nothing if no name is near."""
+        names = self.nearest(typed, most)
+        return f"did you mean {' or '.join(f'`{name}`' for name in names)}? " if names else ""
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    return Speller(known).suggest(typed)

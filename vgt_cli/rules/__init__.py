@@ -1,0 +1,1 @@
+"""Pure checks across the script, the lock files and the facts of takes."""

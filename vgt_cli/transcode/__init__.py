@@ -1,0 +1,1 @@
+"""Encoders behind one batch interface, and their cache."""
