@@ -1,0 +1,60 @@
+"""Probabilities and weights as percents that sum to 100."""
+
+from collections.abc import Sequence
+from math import fsum
+from typing import Any
+
+from vgt_cli.core.diagnostics import Diagnostic, error, warning
+from vgt_cli.core.script import Row
+
+_LEAST_SHARE = 1e-6
+
+Alternatives = Sequence[tuple[Row, dict[str, Any]]]
+
+
+def shares(alternatives: Alternatives, remarks: list[Diagnostic]) -> list[float]:
+    if len(alternatives) == 1:
+        _remark_on_lone_share(*alternatives[0], remarks)
+        return [100.0]
+    weights = _weights(alternatives, remarks)
+    if not any(weights):
+        weights = [1.0] * len(alternatives)
+    # Divided by the largest first, since a sum of finite numbers need not be finite.
+    largest = max(weights)
+    total = fsum(weight / largest for weight in weights)
+    return [max(_LEAST_SHARE, round(each / largest * 100 / total, 6)) if each else 0.0 for each in weights]
+
+
+def _remark_on_lone_share(row: Row, values: dict[str, Any], remarks: list[Diagnostic]) -> None:
+    # A Probability of 1 is the whole for those who write fractions.
+    for key, whole in (("probability", (None, 1, 100)), ("weight", (None, 1))):
+        if values.get(key) not in whole:
+            message = f"{key.title()} has no effect on an entry with no alternatives"
+            hint = "clear it; to play an event only now and then, use Chance"
+            remarks.append(warning("ignored-value", message, hint, row.place(key)))
+
+
+def _weights(alternatives: Alternatives, remarks: list[Diagnostic]) -> list[float]:
+    """Nothing where the cells give no answer."""
+    with_percent = [row for row, values in alternatives if "probability" in values]
+    with_weight = [row for row, values in alternatives if "weight" in values]
+    if with_percent and with_weight:
+        message = f"Weight is given here, and Probability at {with_percent[0].place('probability')}"
+        hint = "use one of the two among an event's alternatives"
+        remarks.append(error("bad-probability", message, hint, with_weight[0].place("weight")))
+        return []
+    key = "probability" if with_percent else "weight"
+    typed = [values[key] for _, values in alternatives if key in values]
+    if not typed or None in typed:
+        return []
+    empty = [row for row, values in alternatives if key not in values]
+    for_empty = 1.0
+    if with_percent and empty:
+        used = round(fsum(min(each, 1e15) for each in typed), 9)
+        if used >= 100:
+            message = f"Probability is empty, but the other alternatives take {used:.15g}% and leave nothing"
+            hint = "fill it in (0 for never), or lower the others"
+            remarks.append(error("bad-probability", message, hint, empty[0].place(key)))
+            return []
+        for_empty = (100 - used) / len(empty)
+    return [values.get(key, for_empty) for _, values in alternatives]

@@ -1,0 +1,129 @@
+"""The rows under a tab's headers, as checked values."""
+
+import re
+from typing import Any
+
+from vgt_cli.core import limits
+from vgt_cli.core.diagnostics import Diagnostic, Place, error, warning
+from vgt_cli.sheets.cells import BadValue, Cell, GridRow, Tab, excerpt, is_comment, shown
+from vgt_cli.sheets.headers import EVENT_KEYS, Headers, title
+from vgt_cli.sheets.layout import Layout, cell_place, read_layout, starts_table
+from vgt_cli.sheets.parts import Record, Table
+
+_NEED_NO_LINE = EVENT_KEYS | {"event", "module"}
+_LIKE_A_NAME = re.compile(r"[^\s:：]+")
+
+
+def read_tables(tab: Tab, file: str, headers: Headers, found: list[Diagnostic]) -> list[Table]:
+    """One for each header that differs from the one above. A record's values hold its Event if its row does."""
+    place = Place(file, tab.name)
+    readers: list[_TableReader] = []
+    for index, row in enumerate(tab.rows):
+        if not (starts_table(row, readers[-1].layout, headers) if readers else headers.is_header(row)):
+            if readers:
+                readers[-1].read(row)
+        elif not readers or row.cells != readers[-1].layout.header.cells:
+            readers.append(_TableReader(read_layout(row, headers, place, found), place, found))
+            if len(readers) == 1 and index:
+                readers[0].check_row_above(tab.rows[index - 1])
+    return [Table(file, tab.name, each.layout.letters, each.records) for each in readers]
+
+
+class _TableReader:
+    def __init__(self, layout: Layout, tab: Place, found: list[Diagnostic]) -> None:
+        self.layout, self._tab, self._found = layout, tab, found
+        self.records: list[Record] = []
+        self._event: str | None = None
+        self._begun = self._in_comment = False
+        self._unread = set(layout.header.cells)
+        self._many_filters = sum(key.startswith("if:") for key in layout.numbers) > limits.ENTRY_FILTERS
+
+    def _at(self, row: GridRow, key: str) -> Place:
+        return cell_place(self._tab, self.layout.numbers[key], row.number)
+
+    def check_row_above(self, row: GridRow) -> None:
+        """Sorting a tab with its header leaves entries above it, where only a title belongs."""
+        names = [shown(row.cells.get(self.layout.numbers[key], "")) for key in ("event", "line")]
+        touches = row.number + 1 == self.layout.header.number
+        if touches and all(map(_LIKE_A_NAME.fullmatch, names)) and not is_comment(names[0]):
+            message = "this looks like an entry, but rows above the header are not read"
+            hint = "move the header to the top; or, if this is a title, leave an empty row below it"
+            self._found.append(warning("ignored-value", message, hint, self._at(row, "line")))
+
+    def read(self, row: GridRow) -> None:
+        cells = self._spread(row) if row.spans else row.cells
+        if event_cell := cells.get(self.layout.numbers["event"]):
+            self._in_comment = isinstance(event_cell, str) and is_comment(event_cell)
+        if self._in_comment or not (values := self._read_cells(row, cells)):
+            return
+        if "event" in values:
+            self._event = values["event"]
+        elif not self._begun:
+            message = "the first row names no event, and there is none above to continue"
+            self._found.append(error("missing-event", message, "fill in Event", self._at(row, "event")))
+        self._begun = True
+        if "line" not in values and not values.keys() <= _NEED_NO_LINE:
+            given = next(title(key) for key in values if key not in _NEED_NO_LINE)
+            hint = "fill in Line; to set the row aside, start its Event with `#`"
+            self._found.append(
+                error("missing-line", f"the row has {given} but no Line", hint, self._at(row, "line"))
+            )
+            values["line"] = None
+        if self._many_filters:
+            self._limit_filters(row, values)
+        if struck := [column for column in row.struck if column in self.layout.readers]:
+            hint = "delete what is cut, or start the row's Event with `#`; else clear the strikethrough"
+            place = cell_place(self._tab, struck[0], row.number)
+            self._found.append(warning("struck-row", "struck through, but the row still counts", hint, place))
+        self.records.append(Record(row.number, self._event, values))
+
+    def _spread(self, row: GridRow) -> dict[int, Cell]:
+        """A cell merged sideways counts in each column; one across Event and Line is only a heading."""
+        cells = dict(row.cells)
+        for left, right in row.spans.items():
+            covered = [column for column in self.layout.readers if left <= column <= right]
+            if self.layout.numbers["event"] in covered and self.layout.numbers["line"] in covered:
+                if len(cells) == 1:
+                    return {}
+            cells.update(dict.fromkeys(covered, cells[left]))
+        return cells
+
+    def _read_cells(self, row: GridRow, cells: dict[int, Cell]) -> dict[str, Any]:
+        values: dict[str, Any] = {}
+        readers = self.layout.readers
+        for column, cell in cells.items():
+            if column not in readers:
+                self._note_unread(row, column)
+                continue
+            key, read = readers[column]
+            try:
+                values[key] = read(cell)
+            except BadValue as fault:
+                values[key] = None
+                message = f"{title(key)} `{excerpt(shown(cell))}` {fault.message}"
+                self._found.append(error(fault.code, message, fault.hint, self._at(row, key)))
+        return values
+
+    def _note_unread(self, row: GridRow, column: int) -> None:
+        if column in self._unread:
+            return
+        place, value = cell_place(self._tab, column, row.number), excerpt(shown(row.cells[column]))
+        if row.fields and column > self.layout.header.fields:
+            if column == next(reversed(row.cells)):
+                message = f"`{value}` lies past the last header, so a value may have been split"
+                self._found.append(
+                    error("bad-csv", message, "put quotes round a value that holds a separator", place)
+                )
+        elif not is_comment(value):
+            self._unread.add(column)
+            hint = "give the column a header; start it with `#` if it is a comment"
+            self._found.append(
+                warning("unknown-column", f"`{value}` has no header, so is not read", hint, place)
+            )
+
+    def _limit_filters(self, row: GridRow, values: dict[str, Any]) -> None:
+        if extra := [key for key in values if key.startswith("if:")][limits.ENTRY_FILTERS :]:
+            message = f"the entry has more than the limit of {limits.ENTRY_FILTERS} filters"
+            hint = "let the game combine some fields into one"
+            self._found.append(error("too-many-filters", message, hint, self._at(row, extra[0])))
+            values.update(dict.fromkeys(extra))

@@ -1,0 +1,75 @@
+"""What every workbook that VGT writes has in common: text stays text, and the bytes hold no clock."""
+
+import re
+import zipfile
+from collections.abc import Collection
+from datetime import datetime
+from io import BytesIO
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.comments import Comment
+from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.writer.excel import ExcelWriter
+
+TEXT_FORMAT = "@"
+_TAB_NAME_UNITS = 31
+_NOT_IN_XML = r"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff"
+_TO_ESCAPE = re.compile(rf"[{_NOT_IN_XML}]|_(?=x[0-9A-Fa-f]{{4}}[_{_NOT_IN_XML}])")
+_NOT_IN_TAB_NAME = re.compile(rf"[\\/?*:\[\]\t\n{_NOT_IN_XML}]|^'|'$|_(?=x[0-9A-Fa-f]{{4}}_)")
+_HEADER_FONT = Font(name="Calibri", size=11, bold=True, color="FFFFFF")
+_HEADER_FILL = PatternFill("solid", fgColor="2F4858")
+
+
+def escape(text: str) -> str:
+    """Excel's spelling for what XML cannot hold, and for text that looks like that spelling."""
+    return _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+
+
+def put(cell: Any, value: object) -> None:
+    """Sets a cell. A string is never taken for a formula or an error."""
+    if isinstance(value, str):
+        # Set directly: openpyxl's setter would cut the escaped text at Excel's length for unescaped text.
+        cell._value, cell.data_type = escape(value[:32_767]), "s"
+        if value.startswith(("=", "+", "-", "@", "'")):
+            cell.quotePrefix = True  # so that it stays text when someone edits it
+    else:
+        cell.value = value
+
+
+def put_header(cell: Any, text: str) -> None:
+    put(cell, text)
+    cell.font, cell.fill, cell.alignment = _HEADER_FONT, _HEADER_FILL, Alignment(vertical="center")
+
+
+def note(text: str) -> Comment:
+    lines = sum(len(line) // 45 + 1 for line in text.split("\n"))
+    return Comment(escape(text[:8_000]), "VGT", height=min(600, 30 + 20 * lines), width=360)
+
+
+def tab_name(wanted: str, taken: Collection[str] = ()) -> str:
+    """As near as Excel allows."""
+    used = {"history", *(name.lower() for name in taken)}
+    count, ending = 1, ""
+    while True:
+        room = 2 * (_TAB_NAME_UNITS - len(ending))
+        cut = wanted.encode("utf-16-le", "replace")[:room].decode("utf-16-le", "ignore")
+        name = (_NOT_IN_TAB_NAME.sub("-", cut).strip() or "Events") + ending
+        if name.lower() not in used:
+            return name
+        count += 1
+        ending = f" ({count})"
+
+
+def workbook_bytes(book: Workbook) -> bytes:
+    book.properties.creator = "VGT"
+    book.properties.created = book.properties.modified = datetime(2000, 1, 1)
+    draft, final = BytesIO(), BytesIO()
+    # `Workbook.save` would stamp the time.
+    ExcelWriter(book, zipfile.ZipFile(draft, "w")).save()
+    with zipfile.ZipFile(draft) as source, zipfile.ZipFile(final, "w") as target:
+        for name in source.namelist():
+            member = zipfile.ZipInfo(name)
+            member.create_system = 0
+            target.writestr(member, source.read(name), zipfile.ZIP_DEFLATED)
+    return final.getvalue()
