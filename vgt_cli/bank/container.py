@@ -106,18 +106,19 @@ class Container:
         self._data = data
         if data[:4] != MAGIC[: len(data)]:
             raise self.fault("not-a-bank", "this is not a VGT bank")
+        version = int.from_bytes(data[4:6], "little") if len(data) >= 6 else 0
+        if version > VERSION:
+            raise self.fault(
+                "newer-version", f"the bank has format {version}; this VGT reads up to {VERSION}"
+            )
         if len(data) < _HEADER_SIZE:
             raise self.fault("truncated", "the bank is cut short")
         fields = _HEADER.unpack_from(data)
         self.kind: int = fields[2]
         self.count: int = fields[5]
-        version, header_size, size = fields[1], fields[3], fields[4]
+        header_size, size = fields[3:5]
         self._slots, self._slot_count, self._ids, self._id_count, self._meta, self._meta_size = fields[6:]
         self._size = size
-        if version > VERSION:
-            raise self.fault(
-                "newer-version", f"the bank has format {version}; this VGT reads up to {VERSION}"
-            )
         crc_at = header_size - _U32.size
         if (
             version < 1
@@ -141,6 +142,9 @@ class Container:
             mapped = mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ)
         except ValueError:
             raise BankError("truncated", "the bank is empty", os.fspath(path)) from None
+        except OSError as failure:
+            failure.filename = os.fspath(path)
+            raise
         finally:
             os.close(descriptor)
         try:
@@ -229,7 +233,7 @@ class Container:
         if crc32(payload) != _U32.unpack_from(self._data, offset)[0]:
             raise self.fault("bad-crc", "a record is damaged")
         try:
-            record = msgpack.unpackb(payload)
+            record = msgpack.unpackb(payload, strict_map_key=False)
         except (ValueError, TypeError):
             record = None
         if type(record) is not list or not record or type(record[0]) is not str:

@@ -54,7 +54,7 @@ class Reader(Mapping[str, Value]):
         self.close()
 
     def __getitem__(self, name: str) -> Value:
-        record = self._container.find(name)
+        record = self._container.find(name) if isinstance(name, str) else None
         if record is None:
             raise KeyError(name)
         return self._checked(self._decode, record)
