@@ -1,0 +1,193 @@
+"""Encoded takes by key. One file each, renamed into place, so any number of writers may share a folder.
+
+An entry is a header (magic, size of the description, size of the audio, CRC-32 of both), a msgpack
+description that names its key, and the audio.
+"""
+
+import os
+import re
+import struct
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+import msgpack
+
+from vgt_cli.core.diagnostics import MachineError
+from vgt_cli.core.files import DRAFT_PREFIX, check_writable, staged
+from vgt_cli.core.takes import BuiltTake, Marker
+
+_MAGIC = b"VGTtake1"
+_HEADER = struct.Struct("<8sIQI")
+_PIECE_BYTES = 2**20
+_SUFFIX = ".vgt-take"
+_ENTRY_NAME = re.compile(r"[0-9a-f]+\.vgt-take")
+_STALE_DRAFT_S = 3600
+
+
+class CachedTake(NamedTuple):
+    take: BuiltTake
+    trimmed_s: float
+    """Cut from the start of the source."""
+    peak_limited_lu: float
+    """How far under the loudness target the peak limit kept it, else 0."""
+    size: int
+    """Of the encoded file, in bytes."""
+
+
+class CacheInfo(NamedTuple):
+    entries: int
+    size: int
+    """In bytes."""
+
+
+class _Entry(NamedTuple):
+    used_ns: int
+    path: str
+    size: int
+
+
+class _Damaged(Exception):
+    pass
+
+
+class Cache:
+    def __init__(self, local: Path, shared: Path | None = None) -> None:
+        self.local = local
+        self.shared = shared
+        self._folders = [os.path.join(folder, "takes") for folder in (local, shared) if folder is not None]
+
+    def get(self, key: str) -> CachedTake | None:
+        """None if the entry is absent or damaged."""
+        return self._use(key, None)
+
+    def copy_to(self, key: str, target: str) -> CachedTake | None:
+        """As `get`, and makes `target` the encoded file. It is not touched if it is that already."""
+        return self._use(key, target)
+
+    def put(self, key: str, cached: CachedTake, audio: BinaryIO) -> None:
+        """To the shared folder if there is one that can be written, else to the local one."""
+        if self.shared is not None:
+            with suppress(OSError, MachineError):
+                path = _path(self._folders[1], key)
+                check_writable([os.path.join(self.shared, "new"), path + ".new"])
+                return _write(path, key, cached, audio)
+        return _write(_path(self._folders[0], key), key, cached, audio)
+
+    def info(self) -> CacheInfo:
+        """Of both folders together."""
+        sizes = [entry.size for entry in self._entries(_ENTRY_NAME)]
+        return CacheInfo(len(sizes), sum(sizes))
+
+    def prune(self, max_bytes: int) -> CacheInfo:
+        """Remove the least recently used entries until the rest fit. Returns what was removed."""
+        for draft in self._entries(re.compile(re.escape(DRAFT_PREFIX) + ".*")):
+            if time.time() - draft.used_ns / 1e9 > _STALE_DRAFT_S:
+                with suppress(OSError):
+                    os.unlink(draft.path)
+        entries = sorted(self._entries(_ENTRY_NAME))
+        excess = sum(entry.size for entry in entries) - max_bytes
+        count = freed = 0
+        for entry in entries:
+            if freed >= excess:
+                break
+            with suppress(FileNotFoundError):
+                os.unlink(entry.path)
+            count, freed = count + 1, freed + entry.size
+        return CacheInfo(count, freed)
+
+    def _use(self, key: str, target: str | None) -> CachedTake | None:
+        for folder in self._folders:
+            path = _path(folder, key)
+            try:
+                file = open(path, "rb")  # noqa: SIM115 (a failure to write the target is not a miss)
+            except OSError:
+                continue
+            with suppress(_Damaged):
+                with file:
+                    cached = _read(file, key, target)
+                with suppress(OSError):
+                    os.utime(path)
+                return cached
+        return None
+
+    def _entries(self, name: re.Pattern[str]) -> Iterator[_Entry]:
+        for folder in dict.fromkeys(map(os.path.realpath, self._folders)):
+            for shard in _listing(folder):
+                if len(shard.name) == 2 and shard.is_dir(follow_symlinks=False):
+                    for file in _listing(shard.path):
+                        if name.fullmatch(file.name) and file.is_file(follow_symlinks=False):
+                            with suppress(FileNotFoundError):
+                                status = file.stat()
+                                yield _Entry(status.st_mtime_ns, file.path, status.st_size)
+
+
+def _path(folder: str, key: str) -> str:
+    return f"{folder}{os.sep}{key[:2]}{os.sep}{key}{_SUFFIX}"
+
+
+def _listing(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        return list(os.scandir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def _write(path: str, key: str, cached: CachedTake, audio: BinaryIO) -> None:
+    description = msgpack.packb((key, *cached.take[:5], cached.trimmed_s, cached.peak_limited_lu))
+    crc = zlib.crc32(description)
+    audio.seek(0)
+    with staged(path) as draft, open(draft, "wb") as file:
+        file.write(bytes(_HEADER.size) + description)
+        while piece := audio.read(_PIECE_BYTES):
+            crc = zlib.crc32(piece, crc)
+            file.write(piece)
+        file.seek(0)
+        file.write(_HEADER.pack(_MAGIC, len(description), cached.size, crc))
+
+
+def _read(file: BinaryIO, key: str, target: str | None) -> CachedTake:
+    try:
+        magic, described, size, crc = _HEADER.unpack(file.read(_HEADER.size))
+        if magic != _MAGIC or os.fstat(file.fileno()).st_size != _HEADER.size + described + size:
+            raise _Damaged
+        description = file.read(described)
+        named, frames, rate, channels, markers, mouth, trimmed_s, limited_lu = msgpack.unpackb(description)
+        take = BuiltTake(frames, rate, channels, tuple(map(Marker._make, markers)), mouth)
+    except (OSError, struct.error, ValueError, TypeError):
+        raise _Damaged from None
+    if named != key:
+        raise _Damaged
+
+    def pieces() -> Iterator[bytes]:
+        """The audio; it is known to be sound only once the last piece has been drawn."""
+        running = zlib.crc32(description)
+        try:
+            file.seek(_HEADER.size + described)
+            for at in range(0, size, _PIECE_BYTES):
+                piece = file.read(min(_PIECE_BYTES, size - at))
+                running = zlib.crc32(piece, running)
+                yield piece
+        except OSError:
+            raise _Damaged from None
+        if running != crc:
+            raise _Damaged
+
+    if target is None:
+        for _ in pieces():
+            pass
+    elif not _holds(target, size, pieces()):
+        with staged(target) as draft, open(draft, "wb") as copy:
+            copy.writelines(pieces())
+    return CachedTake(take, trimmed_s, limited_lu, size)
+
+
+def _holds(path: str, size: int, pieces: Iterator[bytes]) -> bool:
+    try:
+        with open(path, "rb") as file:
+            return os.fstat(file.fileno()).st_size == size and all(file.read(len(p)) == p for p in pieces)
+    except OSError:
+        return False
