@@ -234,8 +234,10 @@ def _sweep_folders() -> None:
     with suppress(OSError):
         parent = tempfile.gettempdir()
         for name in os.listdir(parent):
-            if name.startswith(_FOLDER_PREFIX) and _is_abandoned(folder := os.path.join(parent, name)):
-                shutil.rmtree(folder, ignore_errors=True)
+            if name.startswith(_FOLDER_PREFIX):
+                folder = os.path.join(parent, name)
+                if folder not in _open_folders and _is_abandoned(folder):
+                    shutil.rmtree(folder, ignore_errors=True)
 
 
 def _is_abandoned(folder: str) -> bool:

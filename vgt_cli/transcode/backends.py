@@ -51,16 +51,26 @@ def _ffmpeg(bench: Bench, group: Sequence[Handover]) -> None:
     }[platform.codec]
     encoding += ["-c:a", FFMPEG_ENCODERS[platform.codec], "-threads", "1"]
     encoding += ["-fflags", "+bitexact", "-flags:a", "+bitexact", "-map_metadata", "-1"]
-    arguments = ["-nostdin", "-hide_banner", "-loglevel", "error", "-y", "-filter_threads", "1"]
-    for file in group:
-        arguments += ["-f", "wav", "-probesize", "32", "-i", file.input]
-    for index, file in enumerate(group):
-        arguments += ["-map", f"{index}:a", *encoding, file.output]
-    _run(bench, group, arguments, cwd=bench.folder)
+    outputs = [word for at, file in enumerate(group) for word in ("-map", f"{at}:a", *encoding, file.output)]
+
+    def run(*reading: str) -> None:
+        inputs = [word for file in group for word in ("-f", "wav", *reading, "-i", file.input)]
+        quietly = ["-nostdin", "-hide_banner", "-loglevel", "error", "-y", "-filter_threads", "1"]
+        _run(bench, group, [*quietly, *inputs, *outputs], cwd=bench.folder)
+
+    try:
+        # Larger packets and no reader threads save a tenth of the time, and change no byte.
+        run("-probesize", "32", "-max_size", "16384", "-thread_queue_size", "0")
+    except EncoderFault as fault:
+        if "option" not in str(fault).lower():
+            raise
+        run()  # Not every version knows those options.
 
 
 def _builtin(bench: Bench, group: Sequence[Handover]) -> None:
     import soundfile
+
+    from vgt_cli.transcode.libsndfile import PassingFile
 
     platform = bench.platform
     container, subtype = SOUNDFILE_FORMATS[platform.codec]
@@ -72,8 +82,8 @@ def _builtin(bench: Bench, group: Sequence[Handover]) -> None:
         is_lossless = platform.codec == "flac"
         try:
             with (
-                soundfile.SoundFile(bench.path(file.input)) as source,
-                soundfile.SoundFile(
+                PassingFile(bench.path(file.input)) as source,
+                PassingFile(
                     bench.path(file.output),
                     "w",
                     rate,
@@ -145,7 +155,7 @@ def _run(
 
 BACKENDS = {
     # Far under macOS's 256 open files and Windows's 32,767 characters.
-    "ffmpeg": Backend(_ffmpeg, files_per_run=32, files_per_batch=32),
+    "ffmpeg": Backend(_ffmpeg, files_per_run=48, files_per_batch=48),
     "builtin": Backend(_builtin, files_per_run=1, files_per_batch=16),
     "command": Backend(_command, files_per_run=1, files_per_batch=16),
     "wwise": Backend(_wwise, files_per_run=500, files_per_batch=500),

@@ -110,7 +110,8 @@ class Cache:
                 with file:
                     cached = _read(file, key, target)
                 with suppress(OSError):
-                    os.utime(path)
+                    if os.stat(path).st_mode & 0o222:
+                        os.utime(path)  # The time of last use, for `prune`.
                 return cached
         return None
 

@@ -64,8 +64,10 @@ def _decoded_shape(path: str, *, is_known: bool, decode: bool) -> _Shape | None:
     """None for a format that cannot be read here."""
     import soundfile
 
+    from vgt_cli.transcode.libsndfile import PassingFile
+
     try:
-        with soundfile.SoundFile(path) as file:
+        with PassingFile(path) as file:
             frames = file.frames
             if decode:  # A header still gives the full length when the rest is missing.
                 frames = 0
