@@ -139,9 +139,9 @@ def _behind_endless_lines(event: str, groups: Sequence[Sequence[_Row]]) -> Itera
             needed = set(endless.conditions)
             later = (row for rows in islice(groups, at + 1, None) for row in rows)
             if blocked := [row.entry.line for row in later if needed.issubset(row.conditions)]:
-                more = f", nor do {len(blocked) - 1} more" if len(blocked) > 1 else ""
+                more = f" (and {len(blocked) - 1} more)" if len(blocked) > 1 else ""
                 yield _never(
-                    f"`{blocked[0]}` never plays in `{event}`{more}: `{endless.entry.line}` loops for ever first",
+                    f"`{blocked[0]}`{more} never plays in `{event}`: `{endless.entry.line}` never ends",
                     "give it a number of Loops, or make it the scene's last line",
                     endless.cells.place("loops"),
                 )

@@ -1,0 +1,86 @@
+import pytest
+
+from vgt_cli.core.events import Entry, Event
+from vgt_cli.core.filters import Filter
+from vgt_cli.core.script import ModuleScript, Row, ScriptEvent
+from vgt_cli.rules.reachability import check_reachability
+
+COLUMNS = {
+    "event": "A",
+    "line": "B",
+    "weight": "C",
+    "if:hp": "D",
+    "if:mood": "E",
+    "chance": "F",
+    "loops": "G",
+}
+ANGRY = Filter("mood", "in", ["angry"])
+
+
+def hp(op, value):
+    return Filter("hp", op, value)
+
+
+def check(*entries, **values):
+    rows = [Row("talk.xlsx", "Village", number, COLUMNS) for number in range(2, len(entries) + 2)]
+    scripted = ScriptEvent(Event("greet", entries=entries, **values), rows, {"chance": rows[-1]})
+    return check_reachability(ModuleScript("village", {"greet": scripted}))
+
+
+def cells(*entries, **values):
+    return [found.cell for found in check(*entries, **values)]
+
+
+def test_a_zero_share_is_blamed_on_its_cell():
+    [found] = check(Entry("a"), Entry("b", probability=0))
+    assert found[:5] == ("never-plays", "warning", "talk.xlsx", "Village", "C3")
+    assert found.message == "`b` never plays in `greet`: its share is 0"
+
+
+def test_chance_0_is_one_warning_for_the_event():
+    assert cells(Entry("a", probability=0), Entry("b"), chance=0) == ["F3"]
+    assert cells(Entry("a"), chance=0.001) == []
+
+
+@pytest.mark.parametrize(
+    ("filters", "is_possible"),
+    [
+        ([hp("range", [20, 10])], False),
+        ([hp("range", [10, 10])], True),
+        ([hp("lt", 5), hp("ge", 5)], False),
+        ([hp("le", 5), hp("ge", 5)], True),
+        ([hp("lt", 5.001), hp("gt", 5)], True),
+        ([hp("in", ["full"]), hp("gt", 0)], False),
+        ([hp("in", ["3"]), hp("gt", 0)], True),
+        ([hp("in", ["Full"]), hp("not_in", ["full"])], False),
+        ([hp("not_in", ["a"]), hp("not_in", ["b"])], True),
+    ],
+)
+def test_filters_that_nothing_passes(filters, is_possible):
+    assert cells(Entry("a", filters=[ANGRY, *filters])) == ([] if is_possible else ["D2"])
+
+
+def test_a_row_that_is_always_outranked():
+    narrow, wide = Entry("a", filters=[hp("range", [1, 5])]), Entry("b", filters=[hp("ge", 0), hp("lt", 9)])
+    assert cells(narrow, wide, match="best") == ["D2"]
+    assert cells(narrow, wide) == []
+    assert cells(Entry("a", filters=[hp("range", [1, 9])]), wide, match="best") == []
+    assert cells(narrow, wide._replace(order=2), match="best", type="sequence") == []
+
+
+def test_a_fallback_row_plays_when_the_field_is_missing():
+    halves = Entry("b", filters=[hp("lt", 30)]), Entry("c", filters=[hp("ge", 30)])
+    assert cells(Entry("a"), *halves, match="best") == []
+
+
+def test_lines_behind_an_endless_loop():
+    endless, later = Entry("hum", loops=0), [Entry("b", order=2), Entry("c", order=3, filters=[ANGRY])]
+    [found] = check(endless, *later, type="scene")
+    assert (found.cell, found.message) == ("G2", "`b` (and 1 more) never plays in `greet`: `hum` never ends")
+    assert (
+        "`c` never plays in `greet`:"
+        in check(endless._replace(filters=[ANGRY]), *later, type="scene")[0].message
+    )
+    assert cells(endless, *later, type="sequence") == []
+    assert cells(endless, Entry("way out"), *later, type="scene") == []
+    assert cells(Entry("a"), endless._replace(order=2), type="scene") == []
