@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from os.path import commonprefix
 from typing import Any
 
 from vgt_cli.core import limits
 from vgt_cli.core.diagnostics import Diagnostic, error
 from vgt_cli.core.names import name_key, nfc
 from vgt_cli.core.script import ModuleScript, Row, ScriptLine
-from vgt_cli.sheets.cells import excerpt
+from vgt_cli.sheets.cells import excerpt, other_cell
 from vgt_cli.sheets.drafts import EntryDraft, EventDraft, finish_event
 from vgt_cli.sheets.headers import EVENT_KEYS, title
 from vgt_cli.sheets.parts import unpack_part
@@ -94,12 +93,15 @@ def _give_event(draft: EventDraft, row: Row, key: str, value: Any, found: list[D
 
 
 def _conflict(owner: str, key: str, first: tuple[Row, Any], second: tuple[Row, Any]) -> Diagnostic:
-    there, here = first[0].place(key), second[0].place(key)
     was, now = (f"{value:.15g}" if isinstance(value, float) else str(value) for _, value in (first, second))
     # Long subtitles that differ near their ends would otherwise be cut to the same words.
-    alike = len(commonprefix([was, now]))
+    alike = next(
+        (at for at, (a, b) in enumerate(zip(was, now, strict=False)) if a != b), min(len(was), len(now))
+    )
     if alike > 40:
         was, now = "..." + was[alike - 20 :], "..." + now[alike - 20 :]
-    where = there.cell if there[:2] == here[:2] else there
+    where = other_cell(first[0], second[0], key)
     message = f"{title(key)} of {owner} is `{excerpt(now)}` here, but `{excerpt(was)}` at {where}"
-    return error("conflicting-values", message, "make them the same, or leave one empty", here)
+    return error(
+        "conflicting-values", message, "make them the same, or leave one empty", second[0].place(key)
+    )

@@ -1,11 +1,12 @@
 """A tab as a grid of cells, the same whether a workbook or a CSV file held it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from vgt_cli.core.diagnostics import InputError, Place, error
+from vgt_cli.core.script import Row
 
 
 class Typed(NamedTuple):
@@ -30,6 +31,8 @@ class GridRow(NamedTuple):
     struck: Sequence[int] = ()
     spans: Mapping[int, int] = NO_SPANS
     """The first column of a cell that is merged sideways, to its last."""
+    inherited: Collection[int] = ()
+    """The columns whose value comes from a merged cell that starts in a row above."""
     fields: int = 0
     """How many fields a CSV row has, empty ones included."""
 
@@ -73,7 +76,7 @@ def text_cell(written: str) -> Cell:
     """Trimmed, with `\\n` for every line end; empty if nothing is left."""
     text = written.strip(_BLANKS)
     if "\r" in text:
-        text = re.sub(r"\r+\n|\r", "\n", text)
+        text = re.sub(r"\r\r?\n|\r", "\n", text)
     if text.startswith(("#", "Err:")) and _ERROR.fullmatch(text):
         return Typed("error", text)
     return text
@@ -100,6 +103,12 @@ def excerpt(text: str, most: int = 60) -> str:
     """A value short and plain enough to stand in a message."""
     short = text if len(text) <= most else text[: most - 3] + "..."
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda found: ascii(found[0])[1:-1], short)
+
+
+def other_cell(other: Row, here: Row, key: str) -> str:
+    """How a message about one row names a cell of another: by file and tab only if those differ."""
+    place = other.place(key)
+    return str(place.cell if (other.file, other.sheet) == (here.file, here.sheet) else place)
 
 
 def column_letter(column: int) -> str:

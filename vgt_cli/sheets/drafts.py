@@ -8,6 +8,7 @@ from vgt_cli.core.diagnostics import Diagnostic, error, warning
 from vgt_cli.core.events import NO_DATA, ORDERED_TYPES, Entry, Event, default_avoid
 from vgt_cli.core.filters import WORD_OPS, Filter
 from vgt_cli.core.script import Row, ScriptEvent, ScriptLine
+from vgt_cli.sheets.cells import other_cell
 from vgt_cli.sheets.headers import title
 from vgt_cli.sheets.shares import shares
 
@@ -85,7 +86,8 @@ def _group_by_order(
     hint = "fill in Order on every row of the event; equal Orders are alternatives"
     if numbered:
         if empty := next((entry for entry in entries if "order" not in entry.values), None):
-            message = f"Order is empty here, but filled at {numbered[0].row.place('order').cell} in event `{draft.name}`"
+            filled = other_cell(numbered[0].row, empty.row, "order")
+            message = f"Order is empty here, but filled at {filled} in event `{draft.name}`"
             remarks.append(error("unclear-order", message, hint, empty.row.place("order")))
     elif apart := next((entry for entry in entries if entry.row.file != entries[0].row.file), None):
         message = f"{kind} `{draft.name}` also has rows at {entries[0].row.place()}, and files have no order"

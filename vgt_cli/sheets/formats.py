@@ -53,7 +53,7 @@ def _date_text(serial: float) -> str:
 
 @lru_cache(maxsize=256)
 def _split_format(code: str) -> tuple[str, str, str, bool]:
-    """For a positive number: the text before it, its digit pattern, the text after, and if it is a percent."""
+    """For a positive number: the text before, the digit pattern, the text after, and if it is a percent."""
     before = digits = after = ""
     percent = False
     for token in _TOKEN.findall(code):

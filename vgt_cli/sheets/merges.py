@@ -13,7 +13,7 @@ class Merge(NamedTuple):
 
 
 def apply_merges(rows: list[GridRow], merges: list[Merge]) -> list[GridRow]:
-    """A row with nothing of its own stays empty, so that two rows merged throughout are one entry."""
+    """A row with nothing of its own stays empty."""
     if not merges:
         return rows
     waiting = sorted(merges, reverse=True)
@@ -33,5 +33,6 @@ def apply_merges(rows: list[GridRow], merges: list[Merge]) -> list[GridRow]:
             filled = {left: value for left, (_, value) in open_merges.items() if value}
             spans = {left: right for left in filled if (right := open_merges[left][0].right) > left}
             struck = [column for column in row.struck if column in own]
-            merged.append(GridRow(row.number, dict(sorted((own | filled).items())), struck, spans))
+            cells = dict(sorted((own | filled).items()))
+            merged.append(GridRow(row.number, cells, struck, spans, tuple(filled.keys() - own.keys())))
     return merged

@@ -4,9 +4,8 @@ import posixpath
 import zipfile
 from collections.abc import Container, Iterator
 from io import BytesIO
-from typing import Any
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element, XMLPullParser
+from xml.etree.ElementTree import Element, TreeBuilder, XMLParser
 from xml.parsers import expat
 
 from openpyxl.xml.constants import SHEET_MAIN_NS
@@ -22,6 +21,7 @@ _CHUNK_BYTES = 2**16
 _MOST_PACKING = 200
 _HARMLESS_BYTES = 32 * 2**20
 _RECORD_BYTES = 16 * 2**20
+_MOST_DEPTH = 64
 
 
 def too_large(message: str) -> InputError:
@@ -36,7 +36,8 @@ class Package:
         unzipped = sum(member.file_size for member in members)
         if unzipped > limits.WORKBOOK_UNZIPPED_BYTES:
             raise too_large(f"unzips to more than the limit of {limits.WORKBOOK_UNZIPPED_BYTES >> 30} GiB")
-        if unzipped > max(_HARMLESS_BYTES, _MOST_PACKING * len(content)):
+        sizes = [(unzipped, len(content)), *((each.file_size, each.compress_size) for each in members)]
+        if any(whole > max(_HARMLESS_BYTES, _MOST_PACKING * packed) for whole, packed in sizes):
             raise too_large(f"unzips to more than the limit of {_MOST_PACKING} times its own size")
         if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
             # The other methods inflate without bound, and no spreadsheet program writes them.
@@ -45,6 +46,9 @@ class Package:
 
     def __contains__(self, part: str) -> bool:
         return _part_key(part) in self._members
+
+    def workbook_part(self) -> str:
+        return dict(self.relations("").values())["officeDocument"]
 
     def relations(self, part: str) -> dict[str, tuple[str, str]]:
         """What a part points to: an ID to the last word of its type, and the target part."""
@@ -57,25 +61,45 @@ class Package:
         return found
 
     def records(self, part: str, tags: Container[str]) -> Iterator[Element]:
-        """The elements with these tags, each emptied once it is used. Strict Open XML reads as the usual."""
-        parser: Any = XMLPullParser(["end"])
-        prolog = _Prolog()
+        """The elements with these tags, in little memory. Strict Open XML reads as the usual kind."""
+        builder = TreeBuilder()
+        top = builder.start("top", {})
+        parser, prolog = XMLParser(target=builder), _Prolog()
         held_bytes = 0
         with self._zip.open(self._members[_part_key(part)]) as stream:
             while chunk := stream.read(_CHUNK_BYTES):
                 prolog.feed(chunk)
                 parser.feed(chunk)
-                held_bytes += len(chunk)
-                for _, element in parser.read_events():
-                    if prolog.strict:
-                        element.tag = element.tag.replace(_STRICT, MAIN)
-                    if element.tag in tags:
-                        yield element
-                        element.clear()
-                        held_bytes = 0
+                finished = _detach_finished(top, tags)
+                held_bytes = 0 if finished else held_bytes + len(chunk)
                 if held_bytes > _RECORD_BYTES:
                     raise too_large(f"holds a row or a string past the limit of {_RECORD_BYTES >> 20} MiB")
+                yield from _select(finished, tags, prolog.strict)
         parser.close()
+        yield from _select(list(top), tags, prolog.strict)
+
+
+def _detach_finished(node: Element, tags: Container[str]) -> list[Element]:
+    """In a tree still being parsed, only the last child at each level can be open."""
+    finished: list[Element] = []
+    for _ in range(_MOST_DEPTH):
+        if not len(node) or node.tag.replace(_STRICT, MAIN) in tags:
+            return finished
+        finished += node[:-1]
+        del node[:-1]
+        node = node[0]
+    raise ValueError("its XML is nested too deeply")
+
+
+def _select(elements: list[Element], tags: Container[str], strict: bool) -> Iterator[Element]:
+    for element in elements:
+        if strict:
+            for each in element.iter():
+                each.tag = each.tag.replace(_STRICT, MAIN)
+        if element.tag in tags:
+            yield element
+        else:
+            yield from [each for each in element.iter() if each.tag in tags]
 
 
 def _part_key(name: str) -> str:

@@ -11,6 +11,7 @@ class Record(NamedTuple):
 
     number: int
     event: str | None
+    """The row's own, or the one it continues."""
     values: dict[str, Any]
 
 

@@ -34,7 +34,7 @@ def route(
             reported = True
             what = "file" if table.sheet is None else "tab"
             message = f"no module is given, and the {what}'s name `{tab_name}` {fault}"
-            hint = f"name the {what} for its module, fill in a Module column, or move the file to modules/<module>/"
+            hint = f"name the {what} for its module, fill in Module, or move the file to modules/<module>/"
             found.append(error("no-module", message, hint, _place(table, records[0])))
 
 
@@ -55,8 +55,9 @@ def _name_modules(table: Table, found: list[Diagnostic]) -> Iterator[tuple[str |
         if "event" in record.values or not blocks:
             blocks.append([])
         blocks[-1].append(record)
-        if module := record.values.get("module"):
-            modules_of.setdefault(name_key(record.event or ""), {}).setdefault(name_key(module), module)
+    for block in blocks:
+        if module := next(filter(None, (record.values.get("module") for record in block)), None):
+            modules_of.setdefault(name_key(block[0].event or ""), {}).setdefault(name_key(module), module)
     last_event = module = None
     for block in blocks:
         event = name_key(block[0].event or "")
@@ -69,7 +70,7 @@ def _name_modules(table: Table, found: list[Diagnostic]) -> Iterator[tuple[str |
         elif len(choices) < 2:
             module = choices[0] if choices else None
         elif event != last_event:
-            message = f"event `{block[0].event}` is in both `{choices[0]}` and `{choices[1]}`; this row names neither"
+            message = f"event `{block[0].event}` could be that of `{choices[0]}` or of `{choices[1]}`"
             found.append(error("no-module", message, "fill in Module", _place(table, block[0])))
             continue
         last_event = event
@@ -77,9 +78,9 @@ def _name_modules(table: Table, found: list[Diagnostic]) -> Iterator[tuple[str |
 
 
 def _conflicts(table: Table, giving: list[Record]) -> Iterator[Diagnostic]:
-    first = giving[0].values["module"]
+    first, where = giving[0].values["module"], _place(table, giving[0]).cell
     for record in giving:
         if name_key(other := record.values["module"]) != name_key(first):
-            message = f"Module of event `{record.event}` is `{other}` here, but `{first}` at {_place(table, giving[0]).cell}"
+            message = f"Module of event `{record.event}` is `{other}` here, but `{first}` at {where}"
             hint = "keep one; for an event of the same name in another module, fill in Event again"
             yield error("conflicting-values", message, hint, _place(table, record))

@@ -6,6 +6,7 @@ from typing import Any
 
 from vgt_cli.core.diagnostics import Diagnostic, error, warning
 from vgt_cli.core.script import Row
+from vgt_cli.sheets.cells import other_cell
 
 _LEAST_SHARE = 1e-6
 
@@ -39,7 +40,8 @@ def _weights(alternatives: Alternatives, remarks: list[Diagnostic]) -> list[floa
     with_percent = [row for row, values in alternatives if "probability" in values]
     with_weight = [row for row, values in alternatives if "weight" in values]
     if with_percent and with_weight:
-        message = f"Weight is given here, and Probability at {with_percent[0].place('probability')}"
+        other = other_cell(with_percent[0], with_weight[0], "probability")
+        message = f"Weight is given here, and Probability at {other}"
         hint = "use one of the two among an event's alternatives"
         remarks.append(error("bad-probability", message, hint, with_weight[0].place("weight")))
         return []

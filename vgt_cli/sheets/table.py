@@ -8,31 +8,36 @@ from vgt_cli.core.diagnostics import Diagnostic, Place, error, warning
 from vgt_cli.sheets.cells import BadValue, Cell, GridRow, Tab, excerpt, is_comment, shown
 from vgt_cli.sheets.headers import EVENT_KEYS, Headers, title
 from vgt_cli.sheets.layout import Layout, cell_place, read_layout, starts_table
+from vgt_cli.sheets.numerals import check_point, has_decimal_comma
 from vgt_cli.sheets.parts import Record, Table
+from vgt_cli.sheets.values import SPANS
 
 _NEED_NO_LINE = EVENT_KEYS | {"event", "module"}
 _LIKE_A_NAME = re.compile(r"[^\s:：]+")
 
 
 def read_tables(tab: Tab, file: str, headers: Headers, found: list[Diagnostic]) -> list[Table]:
-    """One for each header that differs from the one above. A record's values hold its Event if its row does."""
+    """One for each header that differs from the one above it."""
     place = Place(file, tab.name)
-    readers: list[_TableReader] = []
+    sections: list[tuple[_TableReader, list[GridRow]]] = []
+    layout = None
     for index, row in enumerate(tab.rows):
-        if not (starts_table(row, readers[-1].layout, headers) if readers else headers.is_header(row)):
-            if readers:
-                readers[-1].read(row)
-        elif not readers or row.cells != readers[-1].layout.header.cells:
-            readers.append(_TableReader(read_layout(row, headers, place, found), place, found))
-            if len(readers) == 1 and index:
-                readers[0].check_row_above(tab.rows[index - 1])
-    return [Table(file, tab.name, each.layout.letters, each.records) for each in readers]
+        if not (starts_table(row, layout, headers) if layout else headers.is_header(row)):
+            if sections:
+                sections[-1][1].append(row)
+        elif not layout or row.cells != layout.header.cells:
+            layout = read_layout(row, headers, place, found)
+            sections.append((_TableReader(layout, place, found), []))
+            if len(sections) == 1 and index:
+                sections[0][0].check_row_above(tab.rows[index - 1])
+    return [Table(file, tab.name, reader.layout.letters, reader.read(rows)) for reader, rows in sections]
 
 
 class _TableReader:
     def __init__(self, layout: Layout, tab: Place, found: list[Diagnostic]) -> None:
         self.layout, self._tab, self._found = layout, tab, found
-        self.records: list[Record] = []
+        self._doubtful_points: set[int] = set()
+        self._records: list[Record] = []
         self._event: str | None = None
         self._begun = self._in_comment = False
         self._unread = set(layout.header.cells)
@@ -40,6 +45,15 @@ class _TableReader:
 
     def _at(self, row: GridRow, key: str) -> Place:
         return cell_place(self._tab, self.layout.numbers[key], row.number)
+
+    def _learn_decimal_mark(self, rows: list[GridRow]) -> None:
+        numbers = self.layout.numbers
+        numeric = {column for key, column in numbers.items() if key in SPANS or key.startswith("if:")}
+        written = {cell for row in rows for column, cell in row.cells.items() if column in numeric}
+        if any(has_decimal_comma(cell) for cell in written if isinstance(cell, str)):
+            self._doubtful_points = numeric - {
+                numbers.get(key) for key in ("probability", "chance", "volume")
+            }
 
     def check_row_above(self, row: GridRow) -> None:
         """Sorting a tab with its header leaves entries above it, where only a title belongs."""
@@ -50,11 +64,20 @@ class _TableReader:
             hint = "move the header to the top; or, if this is a title, leave an empty row below it"
             self._found.append(warning("ignored-value", message, hint, self._at(row, "line")))
 
-    def read(self, row: GridRow) -> None:
-        cells = self._spread(row) if row.spans else row.cells
-        if event_cell := cells.get(self.layout.numbers["event"]):
+    def read(self, rows: list[GridRow]) -> list[Record]:
+        self._learn_decimal_mark(rows)
+        for row in rows:
+            self._read_row(row)
+        return self._records
+
+    def _read_row(self, row: GridRow) -> None:
+        if event_cell := row.cells.get(self.layout.numbers["event"]):
             self._in_comment = isinstance(event_cell, str) and is_comment(event_cell)
-        if self._in_comment or not (values := self._read_cells(row, cells)):
+        if self._in_comment:
+            return
+        if row.inherited and self.layout.readers.keys().isdisjoint(row.cells.keys() - {*row.inherited}):
+            return  # two rows merged in every column that is read are one entry
+        if not (values := self._read_cells(row, self._spread(row) if row.spans else row.cells)):
             return
         if "event" in values:
             self._event = values["event"]
@@ -75,16 +98,15 @@ class _TableReader:
             hint = "delete what is cut, or start the row's Event with `#`; else clear the strikethrough"
             place = cell_place(self._tab, struck[0], row.number)
             self._found.append(warning("struck-row", "struck through, but the row still counts", hint, place))
-        self.records.append(Record(row.number, self._event, values))
+        self._records.append(Record(row.number, self._event, values))
 
     def _spread(self, row: GridRow) -> dict[int, Cell]:
         """A cell merged sideways counts in each column; one across Event and Line is only a heading."""
         cells = dict(row.cells)
         for left, right in row.spans.items():
             covered = [column for column in self.layout.readers if left <= column <= right]
-            if self.layout.numbers["event"] in covered and self.layout.numbers["line"] in covered:
-                if len(cells) == 1:
-                    return {}
+            if len(cells) == 1 and {self.layout.numbers["event"], self.layout.numbers["line"]} <= {*covered}:
+                return {}
             cells.update(dict.fromkeys(covered, cells[left]))
         return cells
 
@@ -97,6 +119,8 @@ class _TableReader:
                 continue
             key, read = readers[column]
             try:
+                if column in self._doubtful_points and isinstance(cell, str):
+                    check_point(cell)
                 values[key] = read(cell)
             except BadValue as fault:
                 values[key] = None

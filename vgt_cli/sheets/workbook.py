@@ -19,9 +19,6 @@ from vgt_cli.sheets.package import MAIN, Package, too_large
 
 _ROW, _CELL, _VALUE, _FORMULA, _INLINE = (MAIN + tag for tag in ("row", "c", "v", "f", "is"))
 _TEXT, _RUN, _MERGE = (MAIN + tag for tag in ("t", "r", "mergeCell"))
-# These are asked for only so that they are let go of as they pass.
-_SHEET_RECORDS = {_ROW, _MERGE, *(MAIN + tag for tag in ("hyperlink", "dataValidation", "cfRule"))}
-_STYLE_RECORDS = {MAIN + tag for tag in ("numFmts", "fonts", "cellXfs", "cellStyleXfs", "cellStyle", "dxf")}
 _EXCEL_ROWS = 2**20
 _YES = ("1", "true")
 
@@ -38,12 +35,14 @@ def workbook_tabs(content: bytes, with_comments: bool) -> Iterator[Tab]:
     package = Package(content)
     if "content.xml" in package or "xl/workbook.bin" in package or "Index/Document.iwa" in package:
         raise refusal("sheet-format", "is in another format than its name says", "save it as .xlsx")
-    book = next(part for kind, part in package.relations("").values() if kind == "officeDocument")
+    book = package.workbook_part()
     relations = package.relations(book)
-    parts = {kind: part for kind, part in relations.values() if part in package}
-    reader = _CellReader(package, parts.get("sharedStrings"), parts.get("styles"))
+    parts = dict(relations.values())
+    # Libraries list a string table that they never write, and write one that they never list.
+    strings = parts.get("sharedStrings", "xl/sharedStrings.xml")
+    reader = _CellReader(package, strings if strings in package else None, parts.get("styles"))
     sheets = []
-    for element in package.records(book, {MAIN + "sheet", MAIN + "calcPr", MAIN + "definedName"}):
+    for element in package.records(book, {MAIN + "sheet", MAIN + "calcPr"}):
         if element.tag == MAIN + "sheet":
             sheets.append(dict(element.attrib))
         elif element.tag == MAIN + "calcPr":
@@ -79,7 +78,7 @@ class _CellReader:
         rows: dict[int, GridRow] = {}
         merges = []
         seen = 0
-        for element in self._package.records(part, _SHEET_RECORDS):
+        for element in self._package.records(part, {_ROW, _MERGE}):
             if element.tag == _ROW:
                 if (seen := seen + 1) > _EXCEL_ROWS:
                     raise too_large(f"has a tab past Excel's limit of {_EXCEL_ROWS:,} rows")
@@ -105,6 +104,8 @@ class _CellReader:
                 # openpyxl builds an object for every run, at ten times the cost.
                 element.remove(inline)
             parsed = parser.parse_cell(element)
+            if "r" not in row.attrib:
+                parser.row_counter = parsed["row"]
             style = self._styles.get(parsed["style_id"], _PLAIN)
             if inline is not None:
                 cell, struck_run = _read_string(inline)
@@ -168,7 +169,7 @@ def _read_styles(package: Package, part: str) -> dict[int, _Style]:
     custom: dict[int, str] = {}
     struck_fonts: set[int] = set()
     uses: list[tuple[int, int]] = []
-    for group in package.records(part, _STYLE_RECORDS):
+    for group in package.records(part, {MAIN + "numFmts", MAIN + "fonts", MAIN + "cellXfs"}):
         if group.tag == MAIN + "numFmts":
             custom = {int(each.attrib["numFmtId"]): each.get("formatCode") or "General" for each in group}
         elif group.tag == MAIN + "fonts":

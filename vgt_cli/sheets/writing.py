@@ -47,6 +47,11 @@ def note(text: str) -> Comment:
     return Comment(escape(text[:8_000]), "VGT", height=min(600, 30 + 20 * lines), width=360)
 
 
+def fit_to_page(sheet: Any) -> None:
+    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
+    sheet.sheet_properties.pageSetUpPr.fitToPage = True
+
+
 def tab_name(wanted: str, taken: Collection[str] = ()) -> str:
     """As near as Excel allows."""
     used = {"history", *(name.lower() for name in taken)}
