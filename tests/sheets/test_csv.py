@@ -68,6 +68,11 @@ def test_faults(rows, fault):
     assert Reading(f"Event,Line,Text\n{rows}").faults == [fault]
 
 
+def test_a_split_value_is_caught_though_it_lands_under_a_header():
+    assert Reading("Event,Line,Text,Direction\ne,a,Hi,\ne,b,Well, hello,\n").faults == [("bad-csv", "D3")]
+    assert clean("Event,Line,Text,Direction\ne,a,Hi,warm,\ne,b,Bye,,\n").lines["a"].direction == "warm"
+
+
 def test_any_cut_or_flip_is_read_or_reported():
     whole = written(EVERY_COLUMN).encode()
     for at in range(len(whole)):

@@ -200,6 +200,17 @@ def test_nothing_is_left_out_without_a_word(rows, fault):
     assert Reading({"Main": PLAIN, "More": rows}).faults == [fault]
 
 
+def test_the_lower_row_of_a_tall_header_is_no_entry():
+    def dress(book, tab):
+        for cells, text in [("A1:A2", "Event"), ("B1:B2", "Line"), ("C1:D1", "Text")]:
+            tab.merge_range(cells, text)
+
+    reading = Reading(xlsx([[], [None, None, "en", "ja"], ["e", "a", "Hi", "やあ"]], dress))
+    assert list(reading.lines) == ["a"]
+    assert reading.faults == [("unknown-column", "C2"), ("unknown-column", "D2")]
+    assert "`Text:ja`" in reading.diagnostics[1].hint
+
+
 OLE = bytes.fromhex("d0cf11e0a1b11ae1")
 
 

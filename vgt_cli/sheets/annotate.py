@@ -21,7 +21,15 @@ from vgt_cli.sheets.headers import Headers
 from vgt_cli.sheets.options import SheetOptions
 from vgt_cli.sheets.package import MAIN, Package
 from vgt_cli.sheets.tabs import read_tabs
-from vgt_cli.sheets.writing import fit_to_page, note, put, put_header, tab_name, workbook_bytes
+from vgt_cli.sheets.writing import (
+    fit_row_heights,
+    fit_to_page,
+    note,
+    put,
+    put_header,
+    tab_name,
+    workbook_bytes,
+)
 
 # Named as a comment, so that VGT can read the copy as it read the original.
 _LIST_TAB = "#Problems"
@@ -193,4 +201,5 @@ def _list_problems(book: Any, copies: Copies, diagnostics: Sequence[Diagnostic])
         put(sheet["F2"], "no problems found")
     sheet.freeze_panes = "A2"
     sheet.auto_filter.ref = f"A1:G{max(2, len(listed) + 1)}"
+    fit_row_heights(sheet)
     fit_to_page(sheet)

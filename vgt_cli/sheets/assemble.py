@@ -9,11 +9,13 @@ from vgt_cli.core.diagnostics import Diagnostic, error
 from vgt_cli.core.names import name_key, nfc
 from vgt_cli.core.script import ModuleScript, Row, ScriptLine
 from vgt_cli.sheets.cells import excerpt, other_cell
+from vgt_cli.sheets.collector import collector_paused
 from vgt_cli.sheets.drafts import EntryDraft, EventDraft, finish_event
 from vgt_cli.sheets.headers import EVENT_KEYS, title
 from vgt_cli.sheets.parts import unpack_part
 
 
+@collector_paused()
 def assemble(module: str, parts: Sequence[bytes]) -> tuple[ModuleScript, list[Diagnostic]]:
     """`parts` come from `parse_sheet_file`, in the order of their files."""
     script = ModuleScript(module)

@@ -60,10 +60,12 @@ def starts_table(row: GridRow, layout: Layout, headers: Headers) -> bool:
     names = [row.cells.get(layout.numbers[key]) for key in ("event", "line")]
     if all(names) and not any(map(headers.key, names)):
         return False
+    if names == [layout.header.cells[layout.numbers[key]] for key in ("event", "line")]:
+        return True
     if not headers.is_header(row):
         return False
     known = [headers.key(cell) or is_comment(shown(cell)) for cell in row.cells.values()]
-    return row.cells == layout.header.cells or 2 * sum(map(bool, known)) > len(known)
+    return 2 * sum(map(bool, known)) > len(known)
 
 
 def judge_headless(tab: Tab, headers: Headers, place: Place, alone: bool) -> Diagnostic | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from vgt_cli.core.diagnostics import Diagnostic, InputError, Place, warning
 from vgt_cli.core.names import name_key
 from vgt_cli.sheets.cells import is_comment
+from vgt_cli.sheets.collector import collector_paused
 from vgt_cli.sheets.headers import Headers
 from vgt_cli.sheets.layout import judge_headless
 from vgt_cli.sheets.options import SheetOptions
@@ -21,6 +22,7 @@ class ParsedFile(NamedTuple):
     """Each module fed, to a part for `assemble`. Equal rows in equal cells give equal bytes."""
 
 
+@collector_paused()
 def parse_sheet_file(
     content: bytes, shown: str, home_module: str | None, options: SheetOptions
 ) -> ParsedFile:

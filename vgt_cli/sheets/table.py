@@ -1,6 +1,7 @@
 """The rows under a tab's headers, as checked values."""
 
 import re
+from statistics import median_low
 from typing import Any
 
 from vgt_cli.core import limits
@@ -10,7 +11,7 @@ from vgt_cli.sheets.headers import EVENT_KEYS, Headers, title
 from vgt_cli.sheets.layout import Layout, cell_place, read_layout, starts_table
 from vgt_cli.sheets.numerals import check_point, has_decimal_comma
 from vgt_cli.sheets.parts import Record, Table
-from vgt_cli.sheets.values import SPANS
+from vgt_cli.sheets.values import SPANS, read_text
 
 _NEED_NO_LINE = EVENT_KEYS | {"event", "module"}
 _LIKE_A_NAME = re.compile(r"[^\s:：]+")
@@ -39,6 +40,7 @@ class _TableReader:
         self._doubtful_points: set[int] = set()
         self._records: list[Record] = []
         self._event: str | None = None
+        self._usual_fields = 0
         self._begun = self._in_comment = False
         self._unread = set(layout.header.cells)
         self._many_filters = sum(key.startswith("if:") for key in layout.numbers) > limits.ENTRY_FILTERS
@@ -66,6 +68,8 @@ class _TableReader:
 
     def read(self, rows: list[GridRow]) -> list[Record]:
         self._learn_decimal_mark(rows)
+        if self.layout.header.fields and rows:
+            self._usual_fields = max(self.layout.header.fields, median_low(row.fields for row in rows))
         for row in rows:
             self._read_row(row)
         return self._records
@@ -75,6 +79,8 @@ class _TableReader:
             self._in_comment = isinstance(event_cell, str) and is_comment(event_cell)
         if self._in_comment:
             return
+        if row.fields > self.layout.header.fields:
+            self._check_for_split(row)
         if row.inherited and self.layout.readers.keys().isdisjoint(row.cells.keys() - {*row.inherited}):
             return  # two rows merged in every column that is read are one entry
         if not (values := self._read_cells(row, self._spread(row) if row.spans else row.cells)):
@@ -124,23 +130,31 @@ class _TableReader:
                 values[key] = read(cell)
             except BadValue as fault:
                 values[key] = None
-                message = f"{title(key)} `{excerpt(shown(cell))}` {fault.message}"
+                header = shown(self.layout.header.cells[column])
+                message = f"{excerpt(header)} `{excerpt(shown(cell))}` {fault.message}"
                 self._found.append(error(fault.code, message, fault.hint, self._at(row, key)))
         return values
 
+    def _check_for_split(self, row: GridRow) -> None:
+        """An unquoted `Well, hello` moves the rest of a CSV row one column on, perhaps into an empty one."""
+        column = max(row.cells)
+        if column <= self.layout.header.fields:
+            prose = (at for at, (_, read) in self.layout.readers.items() if read is read_text)
+            column = next((at + 1 for at in prose if at in row.cells and at + 1 in row.cells), 0)
+            if not column or row.fields <= self._usual_fields:
+                return
+        value = excerpt(shown(row.cells[column]))
+        message = f"the row has more fields than the header, so `{value}` may be part of the value before it"
+        hint = "put double quotes round a value that holds the separator, or remove the extra field"
+        self._found.append(error("bad-csv", message, hint, cell_place(self._tab, column, row.number)))
+
     def _note_unread(self, row: GridRow, column: int) -> None:
-        if column in self._unread:
+        if column in self._unread or 0 < self.layout.header.fields < column:
             return
-        place, value = cell_place(self._tab, column, row.number), excerpt(shown(row.cells[column]))
-        if row.fields and column > self.layout.header.fields:
-            if column == next(reversed(row.cells)):
-                message = f"`{value}` lies past the last header, so a value may have been split"
-                self._found.append(
-                    error("bad-csv", message, "put quotes round a value that holds a separator", place)
-                )
-        elif not is_comment(value):
+        if not is_comment(value := excerpt(shown(row.cells[column]))):
             self._unread.add(column)
             hint = "give the column a header; start it with `#` if it is a comment"
+            place = cell_place(self._tab, column, row.number)
             self._found.append(
                 warning("unknown-column", f"`{value}` has no header, so is not read", hint, place)
             )

@@ -57,7 +57,7 @@ def starter_workbook(
     """`rows` are keyed by English header. The same arguments give the same bytes."""
     from openpyxl import Workbook
 
-    from vgt_cli.sheets.writing import fit_to_page, put, tab_name, workbook_bytes
+    from vgt_cli.sheets.writing import fit_row_heights, fit_to_page, put, tab_name, workbook_bytes
 
     used = [header for row in rows for header in row]
     headers = list(dict.fromkeys([*_ALWAYS, *(f"Text:{locale}" for locale in text_locales), *used]))
@@ -78,6 +78,7 @@ def starter_workbook(
     sheet.freeze_panes = "B2"
     sheet.row_dimensions[1].height = 22
     sheet.print_title_rows = "1:1"
+    fit_row_heights(sheet)
     fit_to_page(sheet)
     return workbook_bytes(book)
 

@@ -5,7 +5,9 @@ import zipfile
 from collections.abc import Collection
 from datetime import datetime
 from io import BytesIO
+from math import ceil
 from typing import Any
+from unicodedata import east_asian_width
 
 from openpyxl import Workbook
 from openpyxl.comments import Comment
@@ -14,6 +16,7 @@ from openpyxl.writer.excel import ExcelWriter
 
 TEXT_FORMAT = "@"
 _TAB_NAME_UNITS = 31
+_TALLEST_ROW_POINTS = 409
 _NOT_IN_XML = r"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff"
 _TO_ESCAPE = re.compile(rf"[{_NOT_IN_XML}]|_(?=x[0-9A-Fa-f]{{4}}[_{_NOT_IN_XML}])")
 _NOT_IN_TAB_NAME = re.compile(rf"[\\/?*:\[\]\t\n{_NOT_IN_XML}]|^'|'$|_(?=x[0-9A-Fa-f]{{4}}_)")
@@ -45,6 +48,22 @@ def put_header(cell: Any, text: str) -> None:
 def note(text: str) -> Comment:
     lines = sum(len(line) // 45 + 1 for line in text.split("\n"))
     return Comment(escape(text[:8_000]), "VGT", height=min(600, 30 + 20 * lines), width=360)
+
+
+def fit_row_heights(sheet: Any) -> None:
+    """Left to itself, LibreOffice lets wrapped text run into the row below."""
+    for row in sheet.iter_rows(min_row=2):
+        lines = 1
+        for cell in row:
+            if isinstance(cell.value, str) and cell.alignment.wrap_text:
+                width = sheet.column_dimensions[cell.column_letter].width
+                lines = max(lines, sum(ceil(_width(line) / width) or 1 for line in cell.value.split("\n")))
+        if lines > 1:
+            sheet.row_dimensions[row[0].row].height = min(_TALLEST_ROW_POINTS, 15 * lines)
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(char) in "WF") for char in text)
 
 
 def fit_to_page(sheet: Any) -> None:
