@@ -1,6 +1,7 @@
 """Safe writes. Every file that VGT keeps goes through here, so none is ever seen half written."""
 
 import errno
+import hashlib
 import itertools
 import os
 import time
@@ -8,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from vgt_cli.core.diagnostics import MachineError, Place, error
+from vgt_cli.core.diagnostics import InputError, MachineError, Place, error
 
 StrPath = str | os.PathLike[str]
 DRAFT_PREFIX = ".vgt-tmp-"
@@ -119,6 +120,23 @@ def write_if_changed(target: StrPath, content: bytes) -> bool:
         return False
     write_file(target, content)
     return True
+
+
+def read_input(path: Path) -> bytes:
+    """Read a file that the user named. Its absence is the input's fault, not the machine's."""
+    try:
+        return path.read_bytes()
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+        place = Place(path.as_posix())
+        raise InputError(error("no-such-file", "there is no such file", "check the path", place)) from None
+
+
+def file_sha256(path: StrPath) -> str:
+    hashed = hashlib.sha256()
+    with open(path, "rb", buffering=0) as file:
+        while block := file.read(1 << 18):
+            hashed.update(block)
+    return hashed.hexdigest()
 
 
 def is_lfs_pointer(start: bytes) -> bool:
