@@ -1,0 +1,37 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vgt_cli.cli.common import AsJson, Directory, Run
+from vgt_cli.project.root import SETTINGS_FILE
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to make it.")] = Path(),
+    directory: Directory = None,
+    as_json: AsJson = False,
+) -> None:
+    """Start a project: settings, a starter workbook, and the files that git and Perforce need.
+
+    Example: vgt init my-game-voice
+    """
+    from vgt_cli.pipeline.scaffold import default_transcoder, init_project
+
+    with Run(directory, as_json) as run:
+        root = ((run.directory or Path()) / folder).absolute()
+        transcoder = default_transcoder()
+        written = init_project(root, transcoder)
+        is_new = SETTINGS_FILE in written
+        run.data.update(path=str(root), files=written, transcoder=transcoder if is_new else None)
+        run.say(("Made a project" if is_new else "There is already a project", "bold green"), f" in {root}.")
+        for file in written:
+            run.say(f"  wrote {file}")
+        if is_new:
+            run.say(transcoder_note(transcoder))
+            run.say("Next: `vgt import WAVS --module main`, then `vgt draft main`, then `vgt build-modules`.")
+
+
+def transcoder_note(transcoder: str) -> str:
+    why = "which is on PATH" if transcoder == "ffmpeg" else "since ffmpeg is not on PATH"
+    return f"The transcoder is {transcoder}, {why}."

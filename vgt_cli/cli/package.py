@@ -1,0 +1,66 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from vgt_cli.cli.common import AsJson, Directory, Jobs, PlatformName, Run, Scheduler, Strict
+from vgt_cli.cli.terminal import table_lines
+from vgt_cli.core.words import byte_size, counted
+
+if TYPE_CHECKING:
+    from vgt_cli.pipeline.package import PackageResult
+
+
+def command(
+    platform: PlatformName = None,
+    strict: Strict = False,
+    since: Annotated[
+        Path | None, typer.Option("--since", metavar="MANIFEST", help="Also write a patch from this release.")
+    ] = None,
+    allow_scratch: Annotated[bool, typer.Option("--allow-scratch", help="Let synthesised takes in.")] = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    directory: Directory = None,
+    as_json: AsJson = False,
+) -> None:
+    """Validate, build, archive and verify: the CI step.
+
+    Example: vgt package --strict --since releases/1.0/manifest.json
+    """
+    from vgt_cli.pipeline.package import package
+    from vgt_cli.pipeline.workspace import writing
+
+    with Run(directory, as_json) as run:
+        run.brief, run.strict = True, strict
+        target = run.project.settings.platform(platform)
+        with writing(run.project, jobs, run.progress, rehash=True) as workspace:
+            result = package(
+                workspace,
+                target,
+                strict=strict,
+                since=since and run.input_path(since),
+                allow_scratch=allow_scratch,
+                scheduler=scheduler,
+            )
+        report_package(run, result)
+
+
+def report_package(run: Run, result: "PackageResult") -> None:
+    archives, patch = dict(sorted(result.manifest.archives.items())), result.patch
+    run.diagnostics += result.diagnostics
+    run.data.update(
+        path=str(result.folder),
+        archives={name: content._asdict() for name, content in archives.items()},
+        patch=patch and patch._asdict(),
+        transcoded=result.transcoded,
+        banks_written=result.banks_written,
+    )
+    rows = [[name, byte_size(content.size)] for name, content in archives.items()]
+    for line in table_lines(["Archive", "Size"], rows, right=[1]):
+        run.say(*line)
+    if patch:
+        run.say(
+            f"The patch changes {counted(len(patch.changed), 'file')} and removes {len(patch.removed):,}."
+        )
+    files = counted(len(result.manifest.files), "file")
+    run.say(("Packaged and verified ", "bold green"), f"{files} in {run.project.shown(result.folder)}.")

@@ -1,0 +1,90 @@
+"""Carries out an import plan: IDs, then audio, then take records, so that a rerun finishes any part."""
+
+import os
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from vgt_cli.audio.facts import TakeFacts
+from vgt_cli.core.diagnostics import Diagnostic, InputError, Place, error
+from vgt_cli.core.files import check_writable, staged, write_file
+from vgt_cli.pipeline.encoding import Encoding
+from vgt_cli.pipeline.import_plan import ImportPlan, PlannedTake
+from vgt_cli.pipeline.lock_writes import LockWrites
+from vgt_cli.pipeline.stamps import Stamp, stamp_of
+from vgt_cli.pipeline.workspace import Workspace
+from vgt_cli.project.locks import SCRATCH
+from vgt_cli.project.platform import Platform
+
+
+def apply_import(workspace: Workspace, plan: ImportPlan) -> None:
+    """Hold the write lock, and plan under it too."""
+    root = workspace.project.root
+    before, after = LockWrites(workspace), LockWrites(workspace)
+    for new_id in plan.new_ids:
+        before.add_id(new_id)
+    for take in plan.takes:
+        if take.record:
+            # Without its record, a synthesised take would pass for an actor's.
+            locks = before if take.record.kind == SCRATCH else after
+            locks.add_take(take.destination.module, take.destination.locale, take.record)
+    check_writable([*before.targets, *after.targets, *(f"{root}/{path}" for path in _changed_files(plan))])
+
+    before.commit()
+    copied: dict[str, dict[str, tuple[Stamp, TakeFacts]]] = defaultdict(dict)
+    for done, take in enumerate(plan.takes, 1):
+        # Mouth shapes go before the audio that they no longer fit, and come after the audio that they do.
+        if take.old_lipsync or (take.new_lipsync and take.copies_audio):
+            (root / (take.old_lipsync or take.new_lipsync or "")).unlink(missing_ok=True)
+        if take.copies_audio:
+            folder = workspace.folder(take.destination.module).path
+            copied[folder][take.target] = _copy(take, f"{root}/{take.target}"), take.facts
+        if take.new_lipsync and take.source and take.source.lipsync:
+            write_file(root / take.new_lipsync, Path(take.source.lipsync).read_bytes())
+        workspace.progress("Copying takes", done, len(plan.takes))
+    after.commit()
+    for folder, files in copied.items():
+        workspace.takes.remember(folder, files)
+
+
+def transcode_imported(
+    workspace: Workspace, plan: ImportPlan, platform: Platform, scheduler: str | None = None
+) -> tuple[int, list[Diagnostic]]:
+    """Fill the cache, so that the next build only has to copy. Returns how many were encoded."""
+    targets = {take.target for take in plan.takes}
+    if not targets:
+        return 0, []
+    workspace = workspace.again()
+    encoding = Encoding(workspace, platform, scheduler)
+    modules = list(dict.fromkeys(take.destination.module for take in plan.takes))
+    encodes = [
+        encode
+        for module, _ in workspace.load(modules, measure=encoding.needs_measurements)
+        for _, take, encode in encoding.encodes(module)
+        if take.file in targets
+    ]
+    faults = encoding.ensure(encodes)
+    return encoding.transcoded, faults
+
+
+def _changed_files(plan: ImportPlan) -> Iterator[str]:
+    for take in plan.takes:
+        yield from filter(None, (take.copies_audio and take.target, take.new_lipsync, take.old_lipsync))
+
+
+def _copy(take: PlannedTake, target: str) -> Stamp:
+    source = take.source
+    assert source
+    with staged(target) as draft:
+        shutil.copyfile(source.path, draft)
+        if stamp_of(source.path) != source.stamp:
+            hint = "wait until it has finished saving or downloading, then run the import again"
+            raise InputError(
+                error("take-changing", "this file changed while it was imported", hint, Place(source.shown))
+            )
+        # After a power cut a new take can be copied again, but an old one must not have become empty.
+        if take.action == "replaced":
+            with open(draft, "r+b") as file:
+                os.fsync(file.fileno())
+    return stamp_of(target)

@@ -1,0 +1,30 @@
+"""The project's lines and source takes, as `vgt list --json` gives them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from vgt_cli.audio.facts import TakeFacts
+from vgt_cli.core.diagnostics import Diagnostic
+from vgt_cli.core.names import natural_order
+from vgt_cli.pipeline.workspace import Workspace
+
+
+def list_lines(workspace: Workspace, typed: Sequence[str]) -> tuple[list[dict[str, Any]], list[Diagnostic]]:
+    """Also the errors that may have left the list wrong. A mistyped number in a sheet is not one."""
+    names = [workspace.module_name(name) for name in typed] or None
+    found = workspace.diagnostics(names)
+    lines = []
+    for module, faults in workspace.load(names, measure=True):
+        found += faults
+        for line in sorted(module.lines.values(), key=lambda line: natural_order(line.name)):
+            takes = {
+                locale: _take(take.facts) for locale, take in line.takes.items() if take.facts and line.ids
+            }
+            if line.script or line.ids:
+                lines.append({"module": module.name, "line": line.name, "id": line.id, "takes": takes})
+    return lines, [each for each in found if each.is_error and not each.cell]
+
+
+def _take(facts: TakeFacts) -> dict[str, Any]:
+    markers = [marker._asdict() for marker in facts.markers]
+    return {"frames": facts.frames, "rate": facts.rate, "channels": facts.channels, "markers": markers}

@@ -1,0 +1,79 @@
+"""File stamps, which tell that a file is unchanged without reading it."""
+
+import os
+import time
+from collections.abc import Iterable
+from operator import itemgetter
+from pathlib import Path
+
+from vgt_cli.core import limits
+from vgt_cli.core.files import StrPath
+
+Stamp = tuple[int, int, int]
+"""Size, modification time and change time."""
+Stamped = tuple[str, int, int, int]
+"""A relative path with forward slashes, then its stamp."""
+
+# With a folder's descriptor, each stat skips the walk from the root.
+_BY_DESCRIPTOR = os.scandir in os.supports_fd
+# On Windows ctime is the time of creation. Elsewhere it is the one time that no tool can set.
+_changed_at = itemgetter(2 if os.name == "nt" else 3)
+
+
+def stamp_of(path: StrPath) -> Stamp:
+    found = os.stat(path)
+    return found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
+
+def list_folder(folder: str, prefix: str = "") -> tuple[list[Stamped], list[str]]:
+    """The files and the folders in one folder, in no order. A folder that is not there is empty."""
+    files, folders = [], []
+    descriptor = None
+    try:
+        if _BY_DESCRIPTOR:
+            descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+        with os.scandir(folder if descriptor is None else descriptor) as entries:
+            for entry in entries:
+                if entry.is_file():
+                    try:
+                        found = entry.stat()
+                    except FileNotFoundError:
+                        continue
+                    files.append((prefix + entry.name, found.st_size, found.st_mtime_ns, found.st_ctime_ns))
+                elif entry.is_dir():
+                    folders.append(entry.name)
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except OSError as failure:
+        failure.filename = folder
+        raise
+    finally:
+        if descriptor is not None:
+            os.close(descriptor)
+    return files, folders
+
+
+def list_files(folder: str, prefix: str = "", depth: int = limits.NAME_LEVELS + 4) -> list[Stamped]:
+    """All files below a folder. The depth is enough to see, and refuse, a name with too many levels."""
+    files, folders = list_folder(folder, prefix)
+    for name in folders if depth else ():
+        files += list_files(os.path.join(folder, name), f"{prefix}{name}/", depth - 1)
+    return files
+
+
+class Clock:
+    """The disk's time when a command began.
+
+    A file changed in that same tick can change again and keep its stamp, so such a stamp proves nothing.
+    """
+
+    def __init__(self, state_folder: Path) -> None:
+        try:
+            state_folder.mkdir(exist_ok=True)
+            (state_folder / "clock").write_bytes(b"\n")
+            self._now = stamp_of(state_folder / "clock")[1]
+        except OSError:
+            self._now = time.time_ns() - 2_000_000_000
+
+    def trusts(self, files: Iterable[Stamped]) -> bool:
+        return max(map(_changed_at, files), default=0) < self._now
