@@ -1,0 +1,147 @@
+"""Set up this checkout and use it. Needs only Python 3.11 or later, on any system.
+
+python scripts/dev.py demo [DIR]     take the sample project through the whole pipeline
+python scripts/dev.py test [ARG...]  run every check; with arguments, only pytest, with those
+python scripts/dev.py bench [ARG...] measure VGT beside its peers; --help lists the options
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+PINS = ROOT / "scripts" / "requirements.txt"
+
+# A Debian package, and the program or the file that shows it is there.
+FOR_TESTS = {
+    "git": "git",
+    "ffmpeg": "ffmpeg",
+    "vorbis-tools": "oggenc",
+    "espeak-ng": "espeak-ng",
+    "gcc": "gcc",
+    "g++": "g++",
+    "gcc-mingw-w64-x86-64": "x86_64-w64-mingw32-gcc",
+    "libvorbis-dev": "/usr/include/vorbis/vorbisfile.h",
+    "chromium": "chromium",
+}
+FOR_BENCHMARKS = {
+    **{name: FOR_TESTS[name] for name in ("ffmpeg", "vorbis-tools", "espeak-ng", "gcc", "g++")},
+    "ninja-build": "ninja",
+    "flatbuffers-compiler": "flatc",
+    "libflatbuffers-dev": "/usr/include/flatbuffers/flatbuffers.h",
+}
+
+
+def call(*command: str | Path, cwd: Path = ROOT) -> int:
+    print("+", *command, flush=True)
+    environment = {**os.environ, "PATH": f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}"}
+    return subprocess.run(command, cwd=cwd, env=environment, check=False).returncode
+
+
+def must(*command: str | Path) -> None:
+    if status := call(*command):
+        sys.exit(status)
+
+
+def install(extras: str) -> None:
+    """Make the virtual environment, and install VGT into it at the pinned versions."""
+    wanted = hashlib.sha256(
+        PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
+    ).hexdigest()
+    stamp = VENV / f"installed-{extras}"
+    if PYTHON.exists() and stamp.exists() and stamp.read_text(encoding="ascii") == wanted:
+        return
+    if (
+        not PYTHON.exists()
+        or subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True, check=False).returncode
+    ):
+        venv.create(VENV, with_pip=True, clear=True, symlinks=os.name != "nt")
+    pip: list[str | Path] = [
+        PYTHON,
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--disable-pip-version-check",
+        "-c",
+        PINS,
+    ]
+    must(*pip, "hatchling", "editables")
+    must(*pip, "--no-build-isolation", "-e", f".[{extras}]" if extras else ".")
+    stamp.write_text(wanted, encoding="ascii")
+
+
+def absent(packages: dict[str, str]) -> list[str]:
+    return [
+        name
+        for name, sign in packages.items()
+        if not (shutil.which(sign) or (Path(sign).is_absolute() and Path(sign).exists()))
+    ]
+
+
+def install_system(packages: dict[str, str]) -> None:
+    """Through apt, where that needs no password. Elsewhere, say what is missing."""
+    if absent(packages) and sys.platform == "linux" and shutil.which("apt-get"):
+        sudo = [] if os.geteuid() == 0 else ["sudo", "-n"]
+        if not sudo or (shutil.which("sudo") and call(*sudo, "true") == 0):
+            apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+            call(*apt, "update")
+            call(*apt, "install", "-y", "--no-install-recommends", *absent(packages))
+    if missing := absent(packages):
+        print(f"Not installed (by their Debian names): {', '.join(missing)}.", flush=True)
+        if os.environ.get("CI", "").lower() == "true":
+            sys.exit("With CI=true nothing may be skipped.")
+        print("What needs them will be skipped.", flush=True)
+
+
+def demo(arguments: list[str]) -> int:
+    install("")
+    status = call(PYTHON, "-m", "vgt_cli", "demo", *arguments, cwd=Path.cwd())
+    print(f"\nThe vgt command is in {PROGRAMS}; activate {VENV.name} to have it on PATH.")
+    return status
+
+
+def test(arguments: list[str]) -> int:
+    install_system(FOR_TESTS)
+    install("dev,play,cluster")
+    if arguments:
+        return call(PYTHON, "-m", "pytest", *arguments)
+    checks: list[list[str | Path]] = [
+        [PYTHON, "-m", "ruff", "check", "."],
+        [PYTHON, "-m", "ruff", "format", "--check", "--quiet", "."],
+        [PYTHON, "-m", "mypy"],
+        [PROGRAMS / "lint-imports"],
+        [PYTHON, "-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "8", "--dist", "worksteal"],
+    ]
+    failed = [check for check in checks if call(*check)]
+    for check in failed:
+        print("Failed:", *check)
+    return 1 if failed else 0
+
+
+def bench(arguments: list[str]) -> int:
+    install_system(FOR_BENCHMARKS)
+    install("dev,play,cluster")
+    os.environ["PYTHONPATH"] = str(ROOT)
+    return call(PYTHON, "-m", "benchmarks", *arguments, cwd=Path.cwd())
+
+
+def main() -> None:
+    tasks = {"demo": demo, "test": test, "bench": bench}
+    if sys.version_info < (3, 11):  # noqa: UP036 (this is what tells a user of an older one)
+        sys.exit("VGT needs Python 3.11 or later.")
+    if len(sys.argv) < 2 or sys.argv[1] not in tasks:
+        print(__doc__)
+        sys.exit(0 if sys.argv[1:] in (["-h"], ["--help"]) else 2)
+    sys.exit(tasks[sys.argv[1]](sys.argv[2:]))
+
+
+if __name__ == "__main__":
+    main()
