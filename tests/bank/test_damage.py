@@ -92,8 +92,27 @@ def test_a_record_of_the_wrong_shape_is_refused(ask, kind, record):
     assert survey[1:] == ["bad-record", "bad-record"]
 
 
-def test_an_extension_cannot_lead_out_of_the_build(ask):
-    meta = ["base", "pc", "vorbis", "/../x", "en", "en", {}, {}]
+@pytest.mark.parametrize(
+    ("kind", "record"),
+    [
+        (EVENTS, ["a", -1, []]),
+        (EVENTS, ["a", 0, [[5, 1, 1, 1]]]),
+        (EVENTS, ["a", 0, [["line", 1, 1, 1, "", [], 2**62]]]),
+        (EVENTS, ["a", 0, [["line", 1, 1, 1, "", [], 0, 0, 0, 1, {"key": 5}]]]),
+        (VOICE, ["a", 1, 1.5, 8000, 1]),
+        (VOICE, ["a", 1, 1, 8000, 1, b"", [["frame", 5]]]),
+    ],
+)
+def test_verify_finds_a_field_of_the_wrong_type_or_size(ask, kind, record):
+    meta = ["inn", 8, 256] if kind == EVENTS else META[kind][1:]
+    assert ask(kind, [pack_container(kind, meta, [record])], [("verify",)])[0][1] == "bad-record"
+
+
+@pytest.mark.parametrize(
+    "rest", [["/../x", "en", "en", {}, {}], ["ogg", "en", "en", {}, 5], ["ogg", 5, "en", {"": "en"}, {}]]
+)
+def test_an_index_with_a_wrong_extension_or_chain_does_not_open(ask, rest):
+    meta = ["base", "pc", "vorbis", *rest]
     assert ask(INDEX, [pack_container(INDEX, meta, [])], []) == [["bad-record"]]
 
 

@@ -4,10 +4,55 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, ClassVar, Self, TypeVar
 
-from vgt_cli.bank.container import KIND_NAMES, Container, Record
+from vgt_cli.bank.container import EVENTS, INDEX, KIND_NAMES, TEXT, VOICE, BankError, Container, Record
+from vgt_cli.core import limits
 
 Value = TypeVar("Value")
 Decoded = TypeVar("Decoded")
+
+
+def _up_to(most: int, signed: bool = False) -> range:
+    return range(-most if signed else 0, most + 1)
+
+
+# What each field holds, within the bounds that vgt.h accepts. A tuple stands for an array of those fields, a
+# list for any number of one, and a dict for a map with strings for keys.
+_ID, _U32, _FRAME = _up_to(limits.MAX_ID), _up_to(2**32 - 1), _up_to(2**40)
+_DELAY = _up_to(limits.MAX_SECONDS * 10**6, signed=True)
+_FILTER = (str, range(7), [float], [str])
+_ENTRY = (
+    *(str, _ID, _up_to(limits.MAX_ORDER), _U32, str, [_FILTER], _DELAY, _DELAY),
+    *(_up_to(limits.MAX_VOLUME_DB * 10**6, signed=True), _up_to(limits.MAX_LOOPS), {str: str}),
+)
+_RECORD_SHAPES = {
+    EVENTS: (
+        *(str, range(4), [_ENTRY], _up_to(limits.EVENT_AVOID), range(2), range(2), _up_to(10**8)),
+        *(range(_DELAY.stop), _up_to(limits.MAX_PRIORITY), range(3)),
+    ),
+    TEXT: (str, str),
+    VOICE: (str, _ID, _FRAME, _up_to(10**6), range(256), bytes, [(_FRAME, str)], [(_FRAME, str)], bool),
+    INDEX: (str, [str], [str]),
+}
+_META_SHAPES = {
+    EVENTS: (str, _U32, int),
+    TEXT: (str, str),
+    VOICE: (str, str, str, str),
+    INDEX: (str, str, str, str, str, str, {str: [str]}, {str: [str]}),
+}
+
+
+def _fits(value: Any, shape: Any) -> bool:
+    if type(value) is shape:
+        return True
+    if type(shape) is range:
+        return type(value) is int and value in shape
+    if type(value) is list:
+        if type(shape) is list:
+            return all(_fits(item, shape[0]) for item in value)
+        return type(shape) is tuple and all(map(_fits, value, shape))
+    if type(value) is dict and type(shape) is dict:
+        return all(type(key) is str and _fits(item, shape[str]) for key, item in value.items())
+    return False
 
 
 class Reader(Mapping[str, Value]):
@@ -23,7 +68,7 @@ class Reader(Mapping[str, Value]):
                 raise container.fault(
                     "wrong-kind", f"the bank's kind is {found}, not {KIND_NAMES[self._KIND]}"
                 )
-            self._checked(self._read_meta, container.meta())
+            self._checked(self._read_meta, self._shaped(container.meta(), _META_SHAPES[self._KIND]))
         except BaseException:
             container.close()
             raise
@@ -45,7 +90,7 @@ class Reader(Mapping[str, Value]):
         """Check every byte that a look-up could use."""
         self._container.verify()
         for record in self._container.records():
-            self._checked(self._decode, record)
+            self._checked(self._decode, self._shaped(record, _RECORD_SHAPES[self._KIND]))
 
     def __enter__(self) -> Self:
         return self
@@ -76,9 +121,16 @@ class Reader(Mapping[str, Value]):
         try:
             return decode(record)
         except (ValueError, TypeError, LookupError, AttributeError):
-            raise self._container.fault(
-                "bad-record", f"the record `{record[0]}` has the wrong shape"
-            ) from None
+            raise self._misshapen(record) from None
+
+    def _shaped(self, record: Record, shape: tuple[Any, ...]) -> Record:
+        """Look-ups leave this out for speed: their record's CRC already says that a writer meant it."""
+        if not _fits(record, shape):
+            raise self._misshapen(record)
+        return record
+
+    def _misshapen(self, record: Record) -> BankError:
+        return self._container.fault("bad-record", f"the record `{record[0]}` has the wrong shape")
 
 
 def without_defaults(fields: Record, defaults: Record) -> Record:
