@@ -45,5 +45,5 @@ def _library():
 def program(name):
     """`name`.c of this folder, under AddressSanitizer and UndefinedBehaviorSanitizer."""
     built = _folder() / name
-    _gcc(HERE / f"{name}.c", _library(), "-lm", "-o", built)
+    _gcc(HERE / f"{name}.c", _library(), "-lm", "-pthread", "-o", built)
     return built

@@ -61,8 +61,7 @@ static void put_markers(vgt_list markers) {
 static void put_take(const vgt_take *take) {
     begin(), put_text(take->line), put_int(take->resource_id), put_int(take->frames), put_int(take->rate);
     put_int(take->channels), begin();
-    for (size_t i = 0; i < take->mouth_.size; i++)
-        put_int((int)(vgt_take_mouth(take, (int64_t)i * 40000) * 255 + 0.5f));
+    for (size_t i = 0; i < take->mouth_.size; i++) put_int((unsigned char)take->mouth_.data[i]);
     end(), put_markers(take->markers), put_markers(take->shapes), put_int(take->scratch), end();
 }
 
@@ -111,11 +110,21 @@ static void resolve_text(const char *module) {
 }
 
 static void put_face(const vgt_bank *bank, const char *line) {
-    int64_t time_us = read_int();
+    int64_t frame = read_int();
     vgt_take take;
     REQUIRE(vgt_find_take(bank, vgt_cstr(line), &take) == VGT_OK);
-    char shape[2] = {vgt_take_shape(&take, time_us), 0};
-    begin(), put_double(vgt_take_mouth(&take, time_us)), put_word(shape), end();
+    char shape[2] = {vgt_take_shape(&take, frame), 0};
+    begin(), put_double(vgt_take_mouth(&take, frame)), put_word(shape), end();
+}
+
+static void put_gains(void) {
+    vgt_listener listener;
+    float left, right;
+    listener.x = read_double(), listener.y = read_double();
+    listener.forward_x = read_double(), listener.forward_y = read_double(), listener.range = read_double();
+    double x = read_double(), y = read_double();
+    vgt_spatial_gain(&listener, x, y, &left, &right);
+    begin(), put_double(left), put_double(right), end();
 }
 
 static void map_file(const char *path) {
@@ -143,6 +152,7 @@ int main(void) {
         else if (!strcmp(verb, "file")) resolve_file((uint32_t)read_int());
         else if (!strcmp(verb, "text")) resolve_text(text = read_text());
         else if (!strcmp(verb, "face")) put_face(bank, text = read_text());
+        else if (!strcmp(verb, "gain")) put_gains();
         else if (!strcmp(verb, "map")) map_file(text = read_text());
         else if (!strcmp(verb, "cookie")) put_int(vgt_wwise_cookie(text = read_text()));
         else require(false, verb);

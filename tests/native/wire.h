@@ -21,12 +21,6 @@ static inline int64_t read_int(void) {
     return value;
 }
 
-static inline uint64_t read_unsigned(void) {
-    uint64_t value;
-    REQUIRE(scanf("%" SCNu64, &value) == 1);
-    return value;
-}
-
 static inline double read_double(void) {
     double value;
     REQUIRE(scanf("%lf", &value) == 1);
@@ -34,16 +28,18 @@ static inline double read_double(void) {
 }
 
 /* The block has exactly that size plus `spare` zeros, so that a read past its end is caught. */
+static inline char *from_hex(const char *hex, size_t size, size_t spare) {
+    unsigned char *bytes = calloc(size + spare, 1);
+    for (size_t i = 0; i < 2 * size; i++)
+        bytes[i / 2] = (unsigned char)(bytes[i / 2] << 4 | (hex[i] <= '9' ? hex[i] - '0' : hex[i] - 'a' + 10));
+    return (char *)bytes;
+}
+
 static inline char *read_bytes(size_t *size, size_t spare) {
     static char hex[1 << 22];
     REQUIRE(scanf("%4194303s", hex) == 1 && hex[0] == 'x');
     *size = strlen(hex) / 2;
-    char *bytes = calloc(*size + spare, 1);
-    for (size_t i = 0; i < 2 * *size; i++) {
-        char digit = hex[1 + i];
-        bytes[i / 2] = (char)((unsigned char)bytes[i / 2] << 4 | (digit <= '9' ? digit - '0' : digit - 'a' + 10));
-    }
-    return bytes;
+    return from_hex(hex + 1, *size, spare);
 }
 
 static inline char *read_text(void) {

@@ -1,0 +1,41 @@
+"""vgt.h as a game's programmer meets it: in their compiler, and behind their hooks."""
+
+import re
+
+import pytest
+
+from tests import needs
+from tests.native.compiling import HERE, NATIVE, STRICT, program, run
+from tests.traces.world import write_world
+
+IMPLEMENTATION = ["-DVGT_IMPLEMENTATION", "-c", NATIVE / "vgt.h"]
+
+
+@pytest.mark.parametrize("case", re.findall(r"CASE\((\w+)\);", (HERE / "host.c").read_text("utf-8")))
+def test_a_host(tmp_path, case):
+    write_world(tmp_path)
+    run(program("host"), tmp_path, case)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "gcc -x c -std=c99 -O2",
+        "g++ -x c++ -std=c++17 -O2",
+        "gcc -x c -std=c99 -DVGT_NO_FILES",
+        "x86_64-w64-mingw32-gcc -x c -std=c99",
+    ],
+)
+def test_it_compiles_without_a_warning(tmp_path, command):
+    compiler, *flags = command.split()
+    fussy = [*STRICT, "-Wshadow", "-Wconversion"]
+    run(needs.program(compiler), *flags, *fussy, *IMPLEMENTATION, "-o", tmp_path / "vgt.o")
+
+
+def test_it_has_no_mutable_global_and_exports_only_what_it_declares(tmp_path):
+    run(needs.program("gcc"), "-x", "c", *IMPLEMENTATION, "-o", tmp_path / "vgt.o")
+    symbols = [line.split()[1:] for line in run(needs.program("nm"), tmp_path / "vgt.o").splitlines()]
+    symbols = [each for each in symbols if len(each) == 2]
+    declared = re.findall(r"^VGT_API .*?(vgt_\w+)\(", (NATIVE / "vgt.h").read_text("utf-8"), re.MULTILINE)
+    assert [name for kind, name in symbols if kind in "bBdDC"] == []
+    assert sorted(name for kind, name in symbols if kind.isupper()) == sorted(declared)
