@@ -13,6 +13,7 @@ from vgt_cli.audio.wav import WavLayout, plain_header, read_layout
 from vgt_cli.core.takes import BuiltTake, Marker
 from vgt_cli.project.platform import OPUS_RATES_HZ, Platform
 
+_HIGHEST_VORBIS_HZ = 192_000  # Much past it, ffmpeg fails and libsndfile crashes.
 _TRIM_MARGIN_S = 0.05
 _NEAR_THE_GATE_LUFS = -50
 
@@ -26,9 +27,11 @@ class Conditioned(NamedTuple):
 
 def built_rate(source_rate: int, platform: Platform) -> int:
     rate = platform.sample_rate or source_rate
-    if platform.codec == "opus" and platform.transcoder in ("ffmpeg", "builtin"):
+    if platform.transcoder not in ("ffmpeg", "builtin"):
+        return rate
+    if platform.codec == "opus":
         return next((legal for legal in OPUS_RATES_HZ if legal >= rate), OPUS_RATES_HZ[-1])
-    return rate
+    return min(rate, _HIGHEST_VORBIS_HZ) if platform.codec == "vorbis" else rate
 
 
 def condition(source: BinaryIO, target: BinaryIO, platform: Platform, level: Level | None) -> Conditioned:

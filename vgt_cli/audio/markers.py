@@ -8,7 +8,7 @@ from vgt_cli.core.names import nfc
 from vgt_cli.core.takes import Marker
 
 # An accent or apostrophe after a Latin letter, or an accented capital ahead of some.
-_WESTERN_RUN = re.compile(rb"(?<=[A-Za-z])[\x80-\xff]{1,2}(?![\x80-\xff])|[\xc0-\xff](?=[a-z]{2}| |$)")
+_WESTERN_RUN = re.compile(rb"(?<=[A-Za-z])[\x85\x91-\xff]{1,2}(?![\x80-\xff])|[\xc0-\xff](?=[a-z]{2}| |$)")
 _HALF_WIDTH_OR_PRIVATE = re.compile("[\uff61-\uff9f\ue000-\uf8ff]")
 
 

@@ -40,7 +40,7 @@ class Envelope:
         self._sums[first:last] += np.add.reduceat(np.square(block.reshape(-1)), cuts)
 
     def powers(self) -> Powers:
-        return self._sums / np.diff(self._edges)
+        return np.asarray(self._sums / np.diff(self._edges))
 
     def sound_span(self) -> tuple[int, int] | None:
         """The frames between the silence at either end; None if it is all silence."""

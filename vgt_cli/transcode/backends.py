@@ -11,6 +11,17 @@ from vgt_cli.transcode.encoders import FFMPEG_ENCODERS, SOUNDFILE_FORMATS, find_
 from vgt_cli.transcode.programs import run_program
 
 _WWISE_WARNINGS_ONLY = 2
+_FFMPEG_QUALITY_SCALE = 118
+# ffmpeg takes 3 and 4 channels for layouts that Ogg does not have.
+_FFMPEG_LAYOUTS = {3: ["-af", "channelmap=0|1|2:3.0"], 4: ["-af", "channelmap=0|1|2|3:quad"]}
+# Ogg puts surround channels in another order than WAV. ffmpeg sees to that; libsndfile does not.
+_OGG_ORDERS = {
+    3: [0, 2, 1],
+    5: [0, 2, 1, 3, 4],
+    6: [0, 2, 1, 4, 5, 3],
+    7: [0, 2, 1, 5, 6, 4, 3],
+    8: [0, 2, 1, 6, 7, 4, 5, 3],
+}
 
 
 class EncoderFault(Exception):
@@ -42,16 +53,25 @@ class Backend(NamedTuple):
     files_per_batch: int
 
 
+def _ffmpeg_encoding(platform: Platform, channels: int) -> list[str]:
+    options = ["-c:a", FFMPEG_ENCODERS[platform.codec], "-threads", "1", *_FFMPEG_LAYOUTS.get(channels, [])]
+    flags = "+bitexact"
+    if platform.codec == "vorbis":
+        # `-q:a` spelled out, since that option takes a negative quality for none.
+        flags += "+qscale"
+        options += ["-global_quality:a", str(round(platform.quality * _FFMPEG_QUALITY_SCALE))]
+    elif platform.codec == "opus":
+        options += ["-b:a", str(round(min(platform.bitrate_kbps, 256 * channels) * 1000))]
+        if channels > 2:
+            options += ["-mapping_family", "1"]
+    container = "ogg" if platform.codec == "vorbis" else platform.codec
+    return [*options, "-flags:a", flags, "-fflags", "+bitexact", "-map_metadata", "-1", "-f", container]
+
+
 def _ffmpeg(bench: Bench, group: Sequence[Handover]) -> None:
-    platform = bench.platform
-    encoding = {
-        "vorbis": ["-q:a", f"{platform.quality:g}", "-f", "ogg"],
-        "opus": ["-b:a", str(round(platform.bitrate_kbps * 1000)), "-f", "opus"],
-        "flac": ["-f", "flac"],
-    }[platform.codec]
-    encoding += ["-c:a", FFMPEG_ENCODERS[platform.codec], "-threads", "1"]
-    encoding += ["-fflags", "+bitexact", "-flags:a", "+bitexact", "-map_metadata", "-1"]
-    outputs = [word for at, file in enumerate(group) for word in ("-map", f"{at}:a", *encoding, file.output)]
+    outputs = []
+    for index, file in enumerate(group):
+        outputs += ["-map", f"{index}:a", *_ffmpeg_encoding(bench.platform, file.take.channels), file.output]
 
     def run(*reading: str) -> None:
         inputs = [word for file in group for word in ("-f", "wav", *reading, "-i", file.input)]
@@ -80,6 +100,7 @@ def _builtin(bench: Bench, group: Sequence[Handover]) -> None:
         dials = {"vorbis": 1 - platform.quality / 10, "opus": (256 - platform.bitrate_kbps / channels) / 250}
         dial = min(1.0, max(0.0, dials.get(platform.codec, 0.625)))
         is_lossless = platform.codec == "flac"
+        order = None if is_lossless else _OGG_ORDERS.get(channels)
         try:
             with (
                 PassingFile(bench.path(file.input)) as source,
@@ -95,7 +116,7 @@ def _builtin(bench: Bench, group: Sequence[Handover]) -> None:
             ):
                 # One large write overflows libvorbis's stack.
                 while len(block := source.read(16384, "int32" if is_lossless else "float32")):
-                    target.write(block)
+                    target.write(block[:, order] if order else block)
         except (soundfile.SoundFileError, AssertionError) as failure:
             why = getattr(failure, "error_string", "a short write")
             raise EncoderFault(f"refused {channels} channels at {rate:,} Hz: {why}") from None
