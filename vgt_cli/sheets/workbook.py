@@ -83,6 +83,8 @@ class _CellReader:
                 if (seen := seen + 1) > _EXCEL_ROWS:
                     raise too_large(f"has a tab past Excel's limit of {_EXCEL_ROWS:,} rows")
                 parser.row_counter = int(float(element.get("r", parser.row_counter + 1)))
+                if not any(map(len, element)):
+                    continue  # only styles, which can run on for a million rows
                 parser.col_counter = 0
                 row = self._read_row(parser, element)
                 if row.cells and rows.setdefault(row.number, row) is not row:
