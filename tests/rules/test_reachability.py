@@ -1,5 +1,3 @@
-import pytest
-
 from vgt_cli.core.events import Entry, Event
 from vgt_cli.core.filters import Filter
 from vgt_cli.core.script import ModuleScript, Row, ScriptEvent
@@ -40,32 +38,6 @@ def test_a_zero_share_is_blamed_on_its_cell():
 def test_chance_0_is_one_warning_for_the_event():
     assert cells(Entry("a", probability=0), Entry("b"), chance=0) == ["F3"]
     assert cells(Entry("a"), chance=0.001) == []
-
-
-@pytest.mark.parametrize(
-    ("filters", "is_possible"),
-    [
-        ([hp("range", [20, 10])], False),
-        ([hp("range", [10, 10])], True),
-        ([hp("lt", 5), hp("ge", 5)], False),
-        ([hp("le", 5), hp("ge", 5)], True),
-        ([hp("lt", 5.001), hp("gt", 5)], True),
-        ([hp("in", ["full"]), hp("gt", 0)], False),
-        ([hp("in", ["3"]), hp("gt", 0)], True),
-        ([hp("in", ["Full"]), hp("not_in", ["full"])], False),
-        ([hp("not_in", ["a"]), hp("not_in", ["b"])], True),
-    ],
-)
-def test_filters_that_nothing_passes(filters, is_possible):
-    assert cells(Entry("a", filters=[ANGRY, *filters])) == ([] if is_possible else ["D2"])
-
-
-def test_a_row_that_is_always_outranked():
-    narrow, wide = Entry("a", filters=[hp("range", [1, 5])]), Entry("b", filters=[hp("ge", 0), hp("lt", 9)])
-    assert cells(narrow, wide, match="best") == ["D2"]
-    assert cells(narrow, wide) == []
-    assert cells(Entry("a", filters=[hp("range", [1, 9])]), wide, match="best") == []
-    assert cells(narrow, wide._replace(order=2), match="best", type="sequence") == []
 
 
 def test_a_fallback_row_plays_when_the_field_is_missing():

@@ -35,6 +35,7 @@ class Director:
         self, folder: str | os.PathLike[str], voice: str | None = None, text: str | None = None, seed: int = 0
     ) -> None:
         self.catalog = Catalog(folder)
+        self._changed_ns = self.catalog.folder.stat().st_mtime_ns
         self.voice, self.text = voice, text
         self.now_us = 0
         self.plays: dict[int, Play] = {}
@@ -62,11 +63,12 @@ class Director:
     def load(self, name: str) -> Module:
         if module := self._modules.get(bank_key(name)):
             return module
+        # A pack may have been installed, or the folder rebuilt, since the indexes were read.
+        changed_ns = self.catalog.folder.stat().st_mtime_ns
+        if changed_ns != self._changed_ns or not self.catalog.module(name):
+            self.catalog, self._changed_ns = Catalog(self.catalog.folder), changed_ns
         if not (found := self.catalog.module(name)):
-            # A pack may have been installed since.
-            self.catalog = Catalog(self.catalog.folder)
-            if not (found := self.catalog.module(name)):
-                raise KeyError(f"no installed pack has the module `{name}`")
+            raise KeyError(f"no installed pack has the module `{name}`")
         module = Module(self.catalog.folder, *found, self.voice, self.text)
         self._modules[module.key], self._begun[module] = module, {}
         return module

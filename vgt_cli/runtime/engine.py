@@ -18,6 +18,7 @@ from vgt_cli.runtime.plays import REST_SHAPE, SECOND_US, Decision, Line, Request
 if TYPE_CHECKING:
     from vgt_cli.runtime.stream import Samples
 
+DEFAULT_RANGE = 5.0
 # A longer mix is made in blocks of this size, and callbacks and other threads get their turn between them.
 _BLOCK_FRAMES = 1024
 
@@ -40,7 +41,7 @@ class Engine:
         seed: int | None = None,
         rate: int = 48000,
         max_audible: int = 32,
-        range: float = 5.0,
+        range: float = DEFAULT_RANGE,
     ) -> None:
         from vgt_cli.runtime.mixer import Mixer
 
