@@ -63,6 +63,21 @@ def test_loudness_lands_on_its_target_by_ffmpeg(tmp_path, codec, dbfs, channels,
     assert build.cached(source).peak_limited_lu == 0
 
 
+@pytest.mark.parametrize("target", [-23, -9])
+def test_what_a_codec_does_to_loudness_and_peak_is_made_good(tmp_path, target):
+    # Opus keeps only part of a hiss at this bitrate, and does not keep its peaks.
+    hiss = np.random.default_rng(1).normal(0, 0.05, (32000, 1)) * np.abs(tone(2, hz=1, dbfs=0))
+    source = write_wav(tmp_path / "a.wav", hiss)
+    build = Build(
+        tmp_path, [source], platform(codec="opus", bitrate_kbps=14, loudness_lufs=target, peak_dbtp=-3)
+    )
+    decoded = facts_of(wav_bytes(soundfile.read(build.file(source))[0], subtype="FLOAT"))
+    limited_lu = build.cached(source).peak_limited_lu
+    assert decoded.peak_dbtp <= -3
+    assert decoded.loudness_lufs + limited_lu == pytest.approx(target, abs=0.3)
+    assert (limited_lu > 0) == (target == -9)
+
+
 def test_a_click_makes_the_peak_limit_bind_and_that_is_reported(tmp_path):
     clicked = babble(-30)
     clicked[9000:9002] = 0.3  # The wave peaks between the two.
@@ -70,8 +85,8 @@ def test_a_click_makes_the_peak_limit_bind_and_that_is_reported(tmp_path):
     (tmp_path / "a.wav").write_bytes(output)
     lufs, dbtp = ebur128(tmp_path / "a.wav")
     assert dbtp == pytest.approx(-2, abs=0.3)
-    assert made.peak_limited_lu == pytest.approx(-16 - lufs, abs=0.2)
-    assert made.peak_limited_lu > 5
+    assert made.level.peak_limited_lu == pytest.approx(-16 - lufs, abs=0.2)
+    assert made.level.peak_limited_lu > 5
 
 
 def test_a_peak_limit_alone_only_turns_down():

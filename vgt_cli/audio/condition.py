@@ -22,7 +22,7 @@ class Conditioned(NamedTuple):
     take: BuiltTake
     trimmed_s: float
     """Cut from the start."""
-    peak_limited_lu: float
+    level: Level
 
 
 def built_rate(source_rate: int, platform: Platform) -> int:
@@ -47,8 +47,9 @@ def condition(source: BinaryIO, target: BinaryIO, platform: Platform, level: Lev
         blocks = (_remix(block, channels) for block in read_blocks(source, layout, start, stop))
         return blocks if rate == layout.rate else _resample(blocks, layout.rate, rate, channels, frames)
 
-    if level is None:
-        level = _own_level(converted, (frames, rate, channels), platform) if sets_level(platform) else Level()
+    if level is None and sets_level(platform):
+        level = choose_level(*measure_level(converted, (frames, rate, channels), platform), platform)
+    level = level or Level()
     envelope = Envelope(frames, rate, channels)
     for block in converted():
         if level.gain_db:
@@ -61,7 +62,7 @@ def condition(source: BinaryIO, target: BinaryIO, platform: Platform, level: Lev
         for frame, label in layout.markers
     )
     take = BuiltTake(frames, rate, channels, markers, envelope.mouth())
-    return Conditioned(take, start / layout.rate, level.peak_limited_lu)
+    return Conditioned(take, start / layout.rate, level)
 
 
 def _kept_span(source: BinaryIO, layout: WavLayout) -> tuple[int, int]:
@@ -109,9 +110,10 @@ def _resample(blocks: Iterator[Block], given: int, rate: int, channels: int, fra
         yield np.zeros((frames, channels), np.float32)
 
 
-def _own_level(
+def measure_level(
     blocks: Callable[[], Iterator[Block]], shape: tuple[int, int, int], platform: Platform
-) -> Level:
+) -> tuple[float | None, float | None]:
+    """Loudness, if the platform has a target for it, and true peak. `shape` is frames, rate and channels."""
     loudness, peak = Loudness(*shape), TruePeak(shape[2])
     for block in blocks():
         peak.feed(block)
@@ -124,4 +126,4 @@ def _own_level(
         for block in blocks():
             raised.feed(block * np.float32(100))
         lufs = (raised.lufs() or 0.0) - 40
-    return choose_level(lufs, peak.dbtp(), platform)
+    return lufs, peak.dbtp()

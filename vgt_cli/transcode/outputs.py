@@ -2,8 +2,10 @@
 
 import os
 import struct
-from typing import BinaryIO
+from collections.abc import Iterator
+from typing import Any, BinaryIO
 
+from vgt_cli.audio.levels import Level, correct_level
 from vgt_cli.core.takes import BuiltTake, Marker
 from vgt_cli.project.platform import Platform
 from vgt_cli.transcode.backends import EncoderFault
@@ -58,6 +60,19 @@ def check_output(path: str, take: BuiltTake, platform: Platform) -> BuiltTake:
         )
     markers = tuple(Marker(min(frames, round(at * rate / take.rate)), label) for at, label in take.markers)
     return take._replace(frames=frames, rate=rate, channels=channels, markers=markers)
+
+
+def level_correction(path: str, take: BuiltTake, platform: Platform) -> Level:
+    """`correct_level` for a checked Ogg file. On speech, a codec can move the loudness by over 1 LU."""
+    from vgt_cli.audio.condition import measure_level
+    from vgt_cli.transcode.libsndfile import PassingFile
+
+    def decoded() -> Iterator[Any]:
+        with PassingFile(path) as file:
+            while len(block := file.read(65536, "float32", always_2d=True)):
+                yield block
+
+    return correct_level(*measure_level(decoded, take[:3], platform), platform)
 
 
 def _decoded_shape(path: str, *, is_known: bool, decode: bool) -> _Shape | None:
