@@ -23,8 +23,8 @@ static void copy_events(const vgt_bank &bank, const Names &names, flatbuffers::F
         while (vgt_next_entry(&event.entries, &entry)) {
             auto line = out.CreateString(entry.line.data, entry.line.size);
             auto speaker = out.CreateSharedString(entry.speaker.data, entry.speaker.size);
-            entries.push_back(peer::CreateEntry(out, line, entry.resource_id, entry.order, entry.weight, speaker,
-                                                entry.volume, entry.loops));
+            entries.push_back(peer::CreateEntry(out, line, entry.resource_id, entry.order, entry.weight,
+                                                speaker, entry.volume, entry.loops));
         }
         events.push_back(peer::CreateEventDirect(out, name.c_str(), event.type, event.priority, &entries));
     }
@@ -90,6 +90,7 @@ int main(int argc, char **argv) {
         uint64_t theirs = timed(flatbuffers_s, [&] { return read_with_flatbuffers(module, asked); });
         if (!ours || ours != theirs) return std::fputs("the two read different values\n", stderr), 1;
     }
-    std::printf("{\"vgt_ns\": %.1f, \"flatbuffers_ns\": %.1f, \"vgt_bytes\": %zu, \"flatbuffers_bytes\": %zu}\n",
-                vgt_s * 1e9 / names.size(), flatbuffers_s * 1e9 / names.size(), size, size_t{builder.GetSize()});
+    std::printf(
+        "{\"vgt_ns\": %.1f, \"flatbuffers_ns\": %.1f, \"vgt_bytes\": %zu, \"flatbuffers_bytes\": %zu}\n",
+        vgt_s * 1e9 / names.size(), flatbuffers_s * 1e9 / names.size(), size, size_t{builder.GetSize()});
 }

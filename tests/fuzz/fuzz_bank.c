@@ -92,7 +92,9 @@ static vgt_result map(void *user, const char *path, const void **data, size_t *s
     return (void)user, VGT_NO_FILE;
 }
 
-static void unmap(void *user, const void *data, size_t size) { (void)user, (void)size, lent--, free((void *)data); }
+static void unmap(void *user, const void *data, size_t size) {
+    (void)user, (void)size, lent--, free((void *)data);
+}
 
 static void touch(vgt_str text) { dice += vgt__hash(text) & 1; }
 
@@ -154,7 +156,8 @@ static void direct(bytes history) {
     vgt_load(d, "village");
     vgt_bank_open(&events, served[1].data, served[1].size, VGT_BANK_EVENTS);
     for (uint32_t cursor = 0; vgt_bank_next_name(&events, &cursor, &name) == VGT_OK;) {
-        for (uint32_t times = 1 + roll(3); times; times--) accepted += play(d, name), meddle(d, (uint64_t)accepted);
+        for (uint32_t times = 1 + roll(3); times; times--)
+            accepted += play(d, name), meddle(d, (uint64_t)accepted);
         if (roll(2)) over += drain(d);
     }
     CHECK(vgt_save_history(d, saved, sizeof saved, &size) == VGT_OK);
@@ -175,7 +178,8 @@ static void look_up(void) {
     for (uint32_t id = 0; id < 8; id++)
         if (vgt_resolve_file(banks, 4, id, id % 2 ? "ja_JP" : NULL, &file) == VGT_OK)
             vgt_take_mouth(&file.take, roll(50000)), vgt_take_shape(&file.take, roll(50000));
-    if (vgt_resolve_text(banks, 4, vgt_cstr("village"), vgt_cstr("a"), "ja", &subtitle) == VGT_OK) touch(subtitle);
+    if (vgt_resolve_text(banks, 4, vgt_cstr("village"), vgt_cstr("a"), "ja", &subtitle) == VGT_OK)
+        touch(subtitle);
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {

@@ -3,7 +3,8 @@
     python -m tests.fuzz.fuzz_bank --seed FOLDER
     python -m tests.fuzz.fuzz_bank FOLDER/corpus -max_total_time=600
 
-Inputs are those of fuzz_bank.c, and their checks are made right in the same way. Only BankError may be raised.
+Inputs are those of fuzz_bank.c, and their checks are made right in the same way.
+Only BankError may be raised.
 """
 
 import struct

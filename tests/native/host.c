@@ -60,9 +60,12 @@ static void build_under_way(void) {
     vgt_director *d = village(config), *other;
     REQUIRE(!rename(in_folder("index.vgt"), in_folder("aside")));
     REQUIRE(vgt_create(&config, &other) == VGT_NO_INDEX && !other);
-    REQUIRE(vgt_load(d, "nowhere") == VGT_NO_INDEX && vgt_load(d, "cave") == VGT_OK);
+    REQUIRE(vgt_load(d, "nowhere") == VGT_NO_INDEX && vgt_load(d, "village") == VGT_OK);
     REQUIRE(vgt_play(d, "village", "one", 1, NULL, NULL) == VGT_OK);
+    vgt_unload(d, "village");
+    REQUIRE(vgt_load(d, "village") == VGT_NO_INDEX);
     REQUIRE(!rename(in_folder("aside"), in_folder("index.vgt")));
+    REQUIRE(vgt_load(d, "village") == VGT_OK);
     vgt_destroy(d);
 }
 
@@ -72,6 +75,17 @@ static void pack_installed_later(void) {
     REQUIRE(vgt_load(d, "cave") == VGT_UNKNOWN_MODULE);
     REQUIRE(!rename(in_folder("aside"), in_folder("index.dlc1.vgt")));
     REQUIRE(vgt_load(d, "cave") == VGT_OK);
+    vgt_destroy(d);
+}
+
+static void built_again(void) {
+    vgt_director *d = village((vgt_config){.folder = folder});
+    vgt_file file;
+    vgt_unload(d, "village");
+    REQUIRE(!remove(in_folder("index.vgt")) &&
+            !rename(in_folder("as-wav/index.vgt"), in_folder("index.vgt")));
+    REQUIRE(vgt_load(d, "village") == VGT_OK && vgt_locate(d, 1, &file) == VGT_OK);
+    REQUIRE(!strcmp(file.path, "voice/en/Village/1.wav"));
     vgt_destroy(d);
 }
 
@@ -103,9 +117,11 @@ static void wrong_arguments(void) {
     vgt_director *d;
     uint64_t play = 9;
     REQUIRE(vgt_create(&(vgt_config){.seed = 1}, &d) == VGT_BAD_ARGUMENT);
-    REQUIRE(vgt_create(&(vgt_config){.folder = folder, .allocator.allocate = allocate}, &d) == VGT_BAD_ARGUMENT);
+    REQUIRE(vgt_create(&(vgt_config){.folder = folder, .allocator.allocate = allocate}, &d) ==
+            VGT_BAD_ARGUMENT);
     d = village((vgt_config){.folder = folder, .voice = "a locale that is far longer than any real one"});
-    REQUIRE(vgt_play(d, "village", "one", 1, &(vgt_play_options){.start_percent = NAN}, &play) == VGT_BAD_ARGUMENT);
+    REQUIRE(vgt_play(d, "village", "one", 1, &(vgt_play_options){.start_percent = NAN}, &play) ==
+            VGT_BAD_ARGUMENT);
     REQUIRE(play == 0 && vgt_play(d, NULL, NULL, 1, NULL, NULL) == VGT_NOT_LOADED);
     REQUIRE(vgt_play(d, "village", "one", 1, NULL, &play) == VGT_OK);
     vgt_stop(d, 0); /* the number of a refused play */
@@ -117,7 +133,8 @@ static void wrong_arguments(void) {
 }
 
 static void quiet_frames_allocate_nothing(void) {
-    vgt_director *d = village((vgt_config){.folder = folder, .allocator = {allocate, deallocate, &allocations}});
+    vgt_director *d =
+        village((vgt_config){.folder = folder, .allocator = {allocate, deallocate, &allocations}});
     vgt_notice notice;
     vgt_position position;
     vgt_file file;
@@ -149,7 +166,8 @@ static void *pester(void *d) {
 
 static uintptr_t count_ends(vgt_director *d) {
     uintptr_t ends = 0;
-    for (vgt_notice n; vgt_poll(d, &n); ends += n.kind >= VGT_NOTICE_END) REQUIRE(vgt_equals(n.module, "Village"));
+    for (vgt_notice n; vgt_poll(d, &n); ends += n.kind >= VGT_NOTICE_END)
+        REQUIRE(vgt_equals(n.module, "Village"));
     return ends;
 }
 
@@ -176,6 +194,7 @@ int main(int argc, char **argv) {
     CASE(lent_files);
     CASE(build_under_way);
     CASE(pack_installed_later);
+    CASE(built_again);
     CASE(damaged_language);
     CASE(notice_fields);
     CASE(wrong_arguments);

@@ -43,7 +43,8 @@ static void put_event(vgt_event event) {
     vgt_entry entry;
     begin(), put_text(event.name), put_int(event.type);
     for (begin(); vgt_next_entry(&event.entries, &entry); end()) {
-        begin(), put_text(entry.line), put_int(entry.resource_id), put_int(entry.order), put_int(entry.weight);
+        begin(), put_text(entry.line), put_int(entry.resource_id), put_int(entry.order),
+            put_int(entry.weight);
         put_text(entry.speaker), put_filters(entry.filters), put_int(entry.least_delay_us);
         put_int(entry.most_delay_us), put_int(entry.volume), put_int(entry.loops), put_data(entry.data);
     }
@@ -88,7 +89,8 @@ static void find_id(const vgt_bank *bank, uint32_t id) {
     vgt_module module;
     if (bank->kind == VGT_BANK_VOICE) {
         if (went_well(vgt_find_take_by_id(bank, id, &take))) put_take(&take);
-    } else if (went_well(vgt_find_owner(bank, &id, &module))) begin(), put_module(&module), put_int(id), end();
+    } else if (went_well(vgt_find_owner(bank, &id, &module)))
+        begin(), put_module(&module), put_int(id), end();
 }
 
 static void resolve_file(uint32_t id) {
@@ -131,7 +133,8 @@ static void map_file(const char *path) {
     const void *data;
     size_t size;
     vgt_bank bank;
-    if (went_well(vgt_map_file(path, &data, &size)) && went_well(vgt_bank_open(&bank, data, size, VGT_BANK_ANY)))
+    if (went_well(vgt_map_file(path, &data, &size)) &&
+        went_well(vgt_bank_open(&bank, data, size, VGT_BANK_ANY)))
         put_meta(&bank);
     vgt_unmap_file(data, size);
 }

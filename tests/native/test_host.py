@@ -6,7 +6,9 @@ import pytest
 
 from tests import needs
 from tests.native.compiling import HERE, NATIVE, STRICT, program, run
-from tests.traces.world import write_world
+from tests.traces.world import write_pack, write_world
+from vgt_cli.bank import Voice
+from vgt_cli.core.events import EventTable
 
 IMPLEMENTATION = ["-DVGT_IMPLEMENTATION", "-c", NATIVE / "vgt.h"]
 
@@ -14,6 +16,8 @@ IMPLEMENTATION = ["-DVGT_IMPLEMENTATION", "-c", NATIVE / "vgt.h"]
 @pytest.mark.parametrize("case", re.findall(r"CASE\((\w+)\);", (HERE / "host.c").read_text("utf-8")))
 def test_a_host(tmp_path, case):
     write_world(tmp_path)
+    later = EventTable("Village", []), {"en": [Voice("a", 1, 1, 8000, 1)]}, {}
+    write_pack(tmp_path / "as-wav", [later], "base", "pcm", "wav")
     run(program("host"), tmp_path, case)
 
 

@@ -99,7 +99,8 @@ static void create(void) {
     vgt_result result;
     config.seed = next_number(), config.voice = next_text(), config.text = next_text();
     vgt_destroy(director);
-    for (int tries = 0; (result = vgt_create(&config, &director)) == VGT_OUT_OF_MEMORY; tries++) REQUIRE(tries < 9);
+    for (int tries = 0; (result = vgt_create(&config, &director)) == VGT_OUT_OF_MEMORY; tries++)
+        REQUIRE(tries < 9);
     require(result == VGT_OK, vgt_result_name(result));
 }
 
@@ -127,7 +128,8 @@ static void play(void) {
 
 static void set_context(uint64_t emitter) {
     vgt_field field;
-    if (next_field(&field) && !field.text) say_fault(vgt_set_number(director, emitter, field.name, field.number));
+    if (next_field(&field) && !field.text)
+        say_fault(vgt_set_number(director, emitter, field.name, field.number));
     else say_fault(vgt_set_text(director, emitter, field.name, field.text));
 }
 

@@ -31,7 +31,8 @@ static inline double read_double(void) {
 static inline char *from_hex(const char *hex, size_t size, size_t spare) {
     unsigned char *bytes = calloc(size + spare, 1);
     for (size_t i = 0; i < 2 * size; i++)
-        bytes[i / 2] = (unsigned char)(bytes[i / 2] << 4 | (hex[i] <= '9' ? hex[i] - '0' : hex[i] - 'a' + 10));
+        bytes[i / 2] =
+            (unsigned char)(bytes[i / 2] << 4 | (hex[i] <= '9' ? hex[i] - '0' : hex[i] - 'a' + 10));
     return (char *)bytes;
 }
 

@@ -12,9 +12,9 @@
  *     vgt_result result = vgt_create(&config, &director);
  *     if (result == VGT_OK) result = vgt_load(director, "village");
  *     if (result == VGT_OK) result = vgt_play(director, "village", "greet", 7, NULL, NULL);
- *     if (result != VGT_OK) return puts(vgt_result_name(result)), vgt_destroy(director), 1;
+ *     if (result != VGT_OK) puts(vgt_result_name(result));
  *
- *     for (bool running = true; running; vgt_advance(director, 16667)) {
+ *     for (bool running = result == VGT_OK; running; vgt_advance(director, 16667)) {
  *         for (vgt_notice n; vgt_poll(director, &n);) {
  *             if (n.kind == VGT_NOTICE_VOICE_START) printf("start %s at gain %g\n", n.file.path, n.gain);
  *             if (n.kind == VGT_NOTICE_SUBTITLE) printf("%.*s\n", VGT_FMT(n.subtitle));
@@ -46,7 +46,7 @@
  *
  *   They only add: functions, values of enums, and fields. So zero a struct before you fill it in, let a
  *   switch ignore what it does not know, and compile all of a game with one copy of this file. Names that end
- *   in _ or start with vgt__ or VGT__ are private.
+ *   in _ or start with vgt__ or VGT__ are private. VGT_MODULE_... and VGT_EVENT_... are left to vgt_events.h.
  *
  * OPTIONS
  *
@@ -101,7 +101,7 @@ typedef enum vgt_result {
     VGT_BAD_HISTORY,
     VGT_UNKNOWN_MODULE, /* no installed pack has it */
 
-    /* Why a play was refused. From VGT_COOLDOWN on, the sheet asked for it, so it is no fault. */
+    /* Why a play was refused. From VGT_COOLDOWN to VGT_CHANCE it is the rules at work, and no fault. */
     VGT_NOT_LOADED = 100,
     VGT_UNKNOWN_EVENT,
     VGT_BAD_BANK, /* a record is damaged; vgt_bank_verify says how */
@@ -325,7 +325,7 @@ VGT_API void vgt_spatial_gain(const vgt_listener *listener, double x, double y, 
 typedef struct vgt_director vgt_director;
 
 /* Each of these three hooks is all zeros for the default. Their functions must not call the director. */
-typedef struct vgt_allocator { /* default: malloc and free */
+typedef struct vgt_allocator {                  /* default: malloc and free */
     void *(*allocate)(void *user, size_t size); /* aligned as malloc's; may return NULL */
     void (*deallocate)(void *user, void *block);
     void *user;
@@ -357,8 +357,9 @@ VGT_API vgt_result vgt_create(const vgt_config *config, vgt_director **director)
 /* Gives no notices: if voices are sounding, first stop all plays and poll. */
 VGT_API void vgt_destroy(vgt_director *director);
 
-/* With `files`, says that a pack is installed. Those in a `folder` are found without it. */
+/* With `files`, says that a pack is installed or has changed ("base" too). A `folder` needs no such call. */
 VGT_API vgt_result vgt_add_pack(vgt_director *director, const char *pack);
+/* Opens the module's events, and the installed voices and text of the current language. Again: nothing. */
 VGT_API vgt_result vgt_load(vgt_director *director, const char *module);
 /* Stops the module's plays. Its banks are let go once their notices are polled. History stays. */
 VGT_API void vgt_unload(vgt_director *director, const char *module);
@@ -370,7 +371,8 @@ VGT_API vgt_result vgt_locate(vgt_director *director, uint32_t resource_id, vgt_
 /* A field for the If: columns, of one emitter, or of all plays with VGT_NO_EMITTER. A bool is the text
  * "true" or "false". NULL text removes the field. */
 VGT_API vgt_result vgt_set_number(vgt_director *director, uint64_t emitter, const char *field, double number);
-VGT_API vgt_result vgt_set_text(vgt_director *director, uint64_t emitter, const char *field, const char *text);
+VGT_API vgt_result vgt_set_text(vgt_director *director, uint64_t emitter, const char *field,
+                                const char *text);
 /* For an emitter that has left the game: stops its plays, and forgets its fields and history. */
 VGT_API void vgt_release(vgt_director *director, uint64_t emitter);
 
@@ -501,9 +503,9 @@ VGT_API vgt_result vgt_restore_history(vgt_director *director, const void *saved
 #define VGT__HOT static inline
 #endif
 
-#define VGT__TRY(call)                           \
-    do {                                         \
-        vgt_result vgt__tried = (call);          \
+#define VGT__TRY(call)                               \
+    do {                                             \
+        vgt_result vgt__tried = (call);              \
         if (vgt__tried != VGT_OK) return vgt__tried; \
     } while (0)
 
@@ -640,9 +642,11 @@ static bool vgt__is_extension(vgt_str extension) {
 #define VGT__X6(x, a, b, c, d, e, f)                                                \
     VGT__X4(x, a, b, c, d), VGT__X4(x ^ e, a, b, c, d), VGT__X4(x ^ f, a, b, c, d), \
         VGT__X4(x ^ e ^ f, a, b, c, d)
-#define VGT__X8(a, b, c, d, e, f, g, h)                                                     \
-    {VGT__X6(0u, a, b, c, d, e, f), VGT__X6(0u ^ g, a, b, c, d, e, f), VGT__X6(0u ^ h, a, b, c, d, e, f), \
-     VGT__X6(0u ^ g ^ h, a, b, c, d, e, f)}
+#define VGT__X8(a, b, c, d, e, f, g, h)                                                                      \
+    {                                                                                                        \
+        VGT__X6(0u, a, b, c, d, e, f), VGT__X6(0u ^ g, a, b, c, d, e, f), VGT__X6(0u ^ h, a, b, c, d, e, f), \
+            VGT__X6(0u ^ g ^ h, a, b, c, d, e, f)                                                            \
+    }
 
 /* Table n advances a byte that has n more after it, so that eight are taken at once. */
 static const uint32_t vgt__crc_tables[8][256] = {
@@ -676,12 +680,16 @@ VGT__HOT uint32_t vgt__crc_of(const uint8_t *at, size_t size, bool lowered) {
     uint32_t crc = 0xFFFFFFFFu;
     for (; size >= 8; at += 8, size -= 8) {
         uint32_t first = vgt__u32(at), second = vgt__u32(at + 4);
-        if (lowered) first = vgt__lower4(first), second = vgt__lower4(second);
+        if (lowered) {
+            first = vgt__lower4(first);
+            second = vgt__lower4(second);
+        }
         crc = vgt__crc4(second, 0) ^ vgt__crc4(first ^ crc, 4);
     }
     if (size >= 4) {
         crc = vgt__crc4((lowered ? vgt__lower4(vgt__u32(at)) : vgt__u32(at)) ^ crc, 0);
-        at += 4, size -= 4;
+        at += 4;
+        size -= 4;
     }
     for (; size; at++, size--)
         crc = vgt__crc_tables[0][(crc ^ (lowered ? vgt__lower((char)*at) : *at)) & 255] ^ crc >> 8;
@@ -701,12 +709,17 @@ typedef struct vgt__reader {
 
 VGT__HOT vgt__reader vgt__reader_of(const uint8_t *at, const uint8_t *end) {
     vgt__reader r;
-    r.at = at, r.end = end, r.bad = false;
+    r.at = at;
+    r.end = end;
+    r.bad = false;
     return r;
 }
 
 VGT__HOT void vgt__require(vgt__reader *r, bool holds) {
-    if (!holds) r->bad = true, r->at = r->end;
+    if (!holds) {
+        r->bad = true;
+        r->at = r->end;
+    }
 }
 
 VGT__HOT size_t vgt__left(const vgt__reader *r) { return (size_t)(r->end - r->at); }
@@ -716,7 +729,10 @@ VGT__HOT uint8_t vgt__tag(vgt__reader *r) { return r->at < r->end ? *r->at++ : (
 
 VGT__HOT uint64_t vgt__big_endian(vgt__reader *r, size_t size) {
     const uint8_t *at = r->at;
-    if (size > vgt__left(r)) return vgt__require(r, false), 0u;
+    if (size > vgt__left(r)) {
+        vgt__require(r, false);
+        return 0u;
+    }
     r->at += size;
     if (size == 4) return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
     uint64_t value = 0;
@@ -725,7 +741,10 @@ VGT__HOT uint64_t vgt__big_endian(vgt__reader *r, size_t size) {
 }
 
 VGT__HOT vgt_str vgt__bytes(vgt__reader *r, uint64_t size) {
-    if (size > vgt__left(r)) return vgt__require(r, false), vgt__str("", 0);
+    if (size > vgt__left(r)) {
+        vgt__require(r, false);
+        return vgt__str("", 0);
+    }
     r->at += size;
     return vgt__str(r->at - size, (size_t)size);
 }
@@ -743,7 +762,10 @@ VGT__HOT int64_t vgt__int(vgt__reader *r, int64_t least, int64_t most) {
         else if (bits <= INT64_MAX) value = (int64_t)bits;
         else vgt__require(r, false);
     } else vgt__require(r, false);
-    if (value < least || value > most) return vgt__require(r, false), least;
+    if (value < least || value > most) {
+        vgt__require(r, false);
+        return least;
+    }
     return value;
 }
 
@@ -782,7 +804,10 @@ VGT__HOT uint32_t vgt__count(vgt__reader *r, uint8_t short_tag, uint8_t long_tag
         vgt__require(r, (tag & 0xFE) == long_tag);
         count = vgt__big_endian(r, tag & 1 ? 4 : 2);
     }
-    if (count > vgt__left(r)) return vgt__require(r, false), 0u;
+    if (count > vgt__left(r)) {
+        vgt__require(r, false);
+        return 0u;
+    }
     return (uint32_t)count;
 }
 
@@ -826,7 +851,9 @@ VGT__HOT void vgt__skip_rest(vgt__reader *r, uint32_t fields, uint32_t known) {
 
 VGT__HOT vgt_list vgt__list(const vgt__reader *r, uint32_t count) {
     vgt_list list;
-    list.count = count, list.at_ = r->at, list.end_ = r->end;
+    list.count = count;
+    list.at_ = r->at;
+    list.end_ = r->end;
     return list;
 }
 
@@ -883,7 +910,10 @@ static vgt__reader vgt__read_entry_rest(vgt__reader rest, uint32_t fields, vgt_e
     if (fields > 10) {
         count = vgt__map(r);
         entry->data = vgt__list(r, count);
-        while (count--) vgt__string(r), vgt__string(r);
+        while (count--) {
+            vgt__string(r);
+            vgt__string(r);
+        }
     }
     vgt__skip_rest(r, fields, 11);
     return rest;
@@ -983,7 +1013,10 @@ static vgt_result vgt__read_module(vgt__reader record, vgt_module *module) {
 static vgt_list vgt__chains(vgt__reader *r) {
     uint32_t count = vgt__map(r);
     vgt_list chains = vgt__list(r, count);
-    while (count--) vgt__string(r), vgt__words(r);
+    while (count--) {
+        vgt__string(r);
+        vgt__words(r);
+    }
     return chains;
 }
 
@@ -1060,7 +1093,10 @@ bool vgt_next_data(vgt_list *data, vgt_str *key, vgt_str *value) {
 bool vgt_find_data(vgt_list data, const char *key, vgt_str *value) {
     vgt_str each, found;
     while (vgt_next_data(&data, &each, &found))
-        if (vgt__same_name(each, vgt_cstr(key))) return *value = found, true;
+        if (vgt__same_name(each, vgt_cstr(key))) {
+            *value = found;
+            return true;
+        }
     return false;
 }
 
@@ -1100,7 +1136,8 @@ typedef struct vgt__id_row {
     uint32_t first, last, slot, alias_of;
 } vgt__id_row;
 
-VGT__HOT vgt_result vgt__record_at(const vgt_bank *bank, uint32_t offset, uint32_t size, vgt__reader *record) {
+VGT__HOT vgt_result vgt__record_at(const vgt_bank *bank, uint32_t offset, uint32_t size,
+                                   vgt__reader *record) {
     if (size <= 4 || offset > bank->size_ || size > bank->size_ - offset) return VGT_BAD_OFFSET;
     const uint8_t *at = bank->data_ + offset;
     *record = vgt__reader_of(at + 4, at + size);
@@ -1115,15 +1152,19 @@ VGT__HOT vgt_result vgt__record_name(vgt__reader record, vgt_str *name) {
 
 VGT__HOT vgt_result vgt__slot_at(const vgt_bank *bank, uint32_t number, vgt__slot *slot) {
     const uint8_t *at = bank->data_ + bank->slots_ + (size_t)number * 16;
-    slot->hash = vgt__u32(at), slot->offset = vgt__u32(at + 4), slot->size = vgt__u32(at + 8);
+    slot->hash = vgt__u32(at);
+    slot->offset = vgt__u32(at + 4);
+    slot->size = vgt__u32(at + 8);
     uint32_t check = slot->hash + slot->offset + slot->size + number + VGT__CHECK_SEED;
     return check == vgt__u32(at + 12) ? VGT_OK : VGT_BAD_INDEX;
 }
 
 static vgt_result vgt__id_row_at(const vgt_bank *bank, uint32_t number, vgt__id_row *row) {
     const uint8_t *at = bank->data_ + bank->ids_ + (size_t)number * 20;
-    row->first = vgt__u32(at), row->last = vgt__u32(at + 4);
-    row->slot = vgt__u32(at + 8), row->alias_of = vgt__u32(at + 12);
+    row->first = vgt__u32(at);
+    row->last = vgt__u32(at + 4);
+    row->slot = vgt__u32(at + 8);
+    row->alias_of = vgt__u32(at + 12);
     uint32_t check = row->first + row->last + row->slot + row->alias_of + number + VGT__CHECK_SEED;
     return check == vgt__u32(at + 16) && row->slot < bank->slot_count_ ? VGT_OK : VGT_BAD_INDEX;
 }
@@ -1178,9 +1219,13 @@ static vgt_result vgt__open(vgt_bank *bank, const uint8_t *data, size_t size, vg
     if (vgt__crc(data, header_size - 4) != vgt__u32(data + header_size - 4)) return VGT_BAD_HEADER;
     if (vgt__u32(data + 12) != size) return VGT_TRUNCATED;
 
-    bank->data_ = data, bank->size_ = (uint32_t)size, bank->count = vgt__u32(data + 16);
-    bank->slots_ = vgt__u32(data + 20), bank->slot_count_ = vgt__u32(data + 24);
-    bank->ids_ = vgt__u32(data + 28), bank->id_count_ = vgt__u32(data + 32);
+    bank->data_ = data;
+    bank->size_ = (uint32_t)size;
+    bank->count = vgt__u32(data + 16);
+    bank->slots_ = vgt__u32(data + 20);
+    bank->slot_count_ = vgt__u32(data + 24);
+    bank->ids_ = vgt__u32(data + 28);
+    bank->id_count_ = vgt__u32(data + 32);
     if (bank->count >= bank->slot_count_ || bank->slots_ + (uint64_t)bank->slot_count_ * 16 > size ||
         bank->ids_ + (uint64_t)bank->id_count_ * 20 > size)
         return VGT_BAD_OFFSET;
@@ -1343,7 +1388,8 @@ static void vgt__name_file(vgt_file *file, const vgt_bank *index, vgt_str module
     vgt__append(at, index->extension, "");
     file->codec = index->codec;
     file->wwise_codec = vgt__wwise_codec(index->codec, index->extension);
-    file->module = module, file->locale = locale;
+    file->module = module;
+    file->locale = locale;
 }
 
 static const vgt_bank *vgt__among(const vgt_bank *banks, size_t count, vgt_kind kind, vgt_str module,
@@ -1424,7 +1470,8 @@ vgt_result vgt_map_file(const char *path, const void **data, size_t *size) {
         return why == ERROR_FILE_NOT_FOUND || why == ERROR_PATH_NOT_FOUND ? VGT_NO_FILE : VGT_FILE_ERROR;
     }
     bool sized = GetFileSizeEx(file, &length) && length.HighPart == 0;
-    HANDLE mapping = sized && length.LowPart ? CreateFileMappingW(file, NULL, PAGE_READONLY, 0, 0, NULL) : NULL;
+    HANDLE mapping =
+        sized && length.LowPart ? CreateFileMappingW(file, NULL, PAGE_READONLY, 0, 0, NULL) : NULL;
     if (mapping) {
         *data = MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0);
         CloseHandle(mapping);
@@ -1466,13 +1513,17 @@ static vgt_result vgt__each_file(const char *folder, vgt__visit visit, void *use
 
 vgt_result vgt_map_file(const char *path, const void **data, size_t *size) {
     struct stat facts;
-    *data = NULL, *size = 0;
+    *data = NULL;
+    *size = 0;
     int file = open(path, O_RDONLY);
     if (file < 0) return errno == ENOENT || errno == ENOTDIR ? VGT_NO_FILE : VGT_FILE_ERROR;
     bool sized = fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) && (uint64_t)facts.st_size <= UINT32_MAX;
     if (sized && facts.st_size) {
         void *mapped = mmap(NULL, (size_t)facts.st_size, PROT_READ, MAP_PRIVATE, file, 0);
-        if (mapped != MAP_FAILED) *data = mapped, *size = (size_t)facts.st_size;
+        if (mapped != MAP_FAILED) {
+            *data = mapped;
+            *size = (size_t)facts.st_size;
+        }
     }
     close(file);
     return *data || (sized && !facts.st_size) ? VGT_OK : VGT_FILE_ERROR;
@@ -1666,7 +1717,8 @@ static vgt_result vgt__reserve(vgt_director *d, vgt__vector *vector, size_t more
     if (!items) return VGT_OUT_OF_MEMORY;
     if (vector->count) memcpy(items, vector->items, vector->count * item_size);
     vgt__delete(d, vector->items);
-    vector->items = items, vector->capacity = capacity;
+    vector->items = items;
+    vector->capacity = capacity;
     return VGT_OK;
 }
 
@@ -1686,7 +1738,8 @@ static void vgt__erase(vgt__vector *vector, size_t at, size_t count, size_t item
 
 static void vgt__empty(vgt_director *d, vgt__vector *vector) {
     vgt__delete(d, vector->items);
-    vector->items = NULL, vector->count = vector->capacity = 0;
+    vector->items = NULL;
+    vector->count = vector->capacity = 0;
 }
 
 static vgt__row *vgt__row_at(const vgt__vector *table, size_t at) { return (vgt__row *)table->items + at; }
@@ -1698,7 +1751,8 @@ static vgt_result vgt__reserve_row(vgt_director *d, vgt__vector *table) {
 
 static void vgt__insert_row(vgt__vector *table, size_t at, uint64_t number, void *item) {
     vgt__row *row = (vgt__row *)vgt__insert(table, at, sizeof *row);
-    row->number = number, row->item = item;
+    row->number = number;
+    row->item = item;
 }
 
 static void vgt__erase_row(vgt__vector *table, size_t at) { vgt__erase(table, at, 1, sizeof(vgt__row)); }
@@ -1720,7 +1774,10 @@ static size_t vgt__first_row(const vgt__vector *table, uint64_t number) {
 
 /* ---- Packs and modules ------------------------------------------------------------------------------ */
 
-static vgt__open_bank *vgt__use_bank(vgt__open_bank *bank) { return bank->users++, bank; }
+static vgt__open_bank *vgt__use_bank(vgt__open_bank *bank) {
+    bank->users++;
+    return bank;
+}
 
 static void vgt__give_back(vgt_director *d, const void *data, size_t size) {
     if (d->files.unmap) d->files.unmap(d->files.user, data, size);
@@ -1744,10 +1801,16 @@ static vgt_result vgt__load_bank(vgt_director *d, const char *path, vgt_kind kin
     bool is_lent = kind != VGT_BANK_INDEX;
     VGT__TRY(d->files.map(d->files.user, path, &data, &size));
     vgt__open_bank *bank = (vgt__open_bank *)vgt__new(d, sizeof *bank + strlen(path) + 1, is_lent ? 0 : size);
-    if (!bank) return vgt__give_back(d, data, size), VGT_OUT_OF_MEMORY;
+    if (!bank) {
+        vgt__give_back(d, data, size);
+        return VGT_OUT_OF_MEMORY;
+    }
     char *room = (char *)(bank + 1);
     bank->path = vgt__copy(&room, vgt_cstr(path));
-    bank->users = 1, bank->lent = data, bank->lent_size = size, bank->is_lent = is_lent;
+    bank->users = 1;
+    bank->lent = data;
+    bank->lent_size = size;
+    bank->is_lent = is_lent;
     if (!is_lent) {
         if (size) data = memcpy(room + 1, data, size);
         vgt__give_back(d, bank->lent, size);
@@ -1766,7 +1829,10 @@ static vgt_result vgt__load_pack(vgt_director *d, vgt__vector *packs, const char
     for (; at < packs->count; at++) {
         vgt__open_bank *other = VGT__AT(vgt__open_bank, *packs, at);
         int order = strcmp(path, other->path.data);
-        if (order == 0) vgt__drop_bank(d, other), vgt__erase_row(packs, at);
+        if (order == 0) {
+            vgt__drop_bank(d, other);
+            vgt__erase_row(packs, at);
+        }
         if (order == 0 || (order < 0 && at > 0)) break;
     }
     vgt__insert_row(packs, at, 0, index);
@@ -1865,7 +1931,10 @@ static vgt_result vgt__set_language(vgt_director *d, const char *voice, const ch
         memset(&module->staged, 0, sizeof module->staged);
         vgt__drop_languages(d, &unwanted);
     }
-    if (result == VGT_OK) vgt__keep_locale(d->voice, voice), vgt__keep_locale(d->text, text);
+    if (result == VGT_OK) {
+        vgt__keep_locale(d->voice, voice);
+        vgt__keep_locale(d->text, text);
+    }
     return result;
 }
 
@@ -1886,11 +1955,22 @@ static void vgt__close_module(vgt_director *d, vgt__module *module) {
     vgt__delete(d, module);
 }
 
-static vgt_result vgt__find_in_packs(vgt_director *d, vgt_str name, vgt__module *module) {
+/* A folder may be built again while the game runs. A host says so of its own files with vgt_add_pack. */
+static bool vgt__is_current(vgt_director *d, const vgt__open_bank *index) {
+    const void *data;
+    size_t size;
+    if (!d->folder.size) return true;
+    if (d->files.map(d->files.user, index->path.data, &data, &size) != VGT_OK) return false;
+    bool same = vgt__same(vgt__str(data, size), vgt__str(index->bank.data_, index->bank.size_));
+    vgt__give_back(d, data, size);
+    return same;
+}
+
+static vgt_result vgt__find_in_packs(vgt_director *d, vgt_str name, vgt_module *module,
+                                     vgt__open_bank **index) {
     for (size_t i = 0; i < d->packs.count; i++) {
-        vgt__open_bank *index = VGT__AT(vgt__open_bank, d->packs, i);
-        vgt_result result = vgt_find_module(&index->bank, name, &module->indexed);
-        if (result == VGT_OK) module->index = vgt__use_bank(index);
+        *index = VGT__AT(vgt__open_bank, d->packs, i);
+        vgt_result result = vgt_find_module(&(*index)->bank, name, module);
         if (result != VGT_NOT_FOUND) return result;
     }
     return VGT_UNKNOWN_MODULE;
@@ -1898,12 +1978,12 @@ static vgt_result vgt__find_in_packs(vgt_director *d, vgt_str name, vgt__module 
 
 static vgt_result vgt__open_module(vgt_director *d, vgt_str name, vgt__module *module) {
     char path[VGT_PATH_SIZE];
-    vgt_result result = vgt__find_in_packs(d, name, module);
-    if (result == VGT_UNKNOWN_MODULE) { /* a pack may have been installed since */
-        VGT__TRY(vgt__read_indexes(d));
-        result = vgt__find_in_packs(d, name, module);
+    vgt__open_bank *index = NULL;
+    if (vgt__find_in_packs(d, name, &module->indexed, &index) != VGT_OK || !vgt__is_current(d, index)) {
+        VGT__TRY(vgt__read_indexes(d)); /* a pack may have been installed since */
+        VGT__TRY(vgt__find_in_packs(d, name, &module->indexed, &index));
     }
-    VGT__TRY(result);
+    module->index = vgt__use_bank(index);
     vgt__append(vgt__append(path, vgt_cstr("events"), "/"), module->indexed.name, ".vgt");
     VGT__TRY(vgt__load_bank(d, path, VGT_BANK_EVENTS, &module->events));
     return vgt__load_languages(d, module, d->voice, d->text, &module->languages);
@@ -1965,7 +2045,10 @@ static vgt_result vgt__set_field(vgt_director *d, uint64_t emitter, const vgt_fi
     vgt__value *value = NULL, *old = vgt__field_of(d, emitter, vgt_cstr(field->name), &at);
     if (!remove) {
         /* A game may set these every frame, so that allocates nothing. */
-        if (old && !old->text.data && !field->text) return old->number = field->number, VGT_OK;
+        if (old && !old->text.data && !field->text) {
+            old->number = field->number;
+            return VGT_OK;
+        }
         if (old && old->text.data && field->text && vgt_equals(old->text, field->text)) return VGT_OK;
         VGT__TRY(vgt__reserve_row(d, &d->fields));
         value = (vgt__value *)vgt__new(d, sizeof *value, vgt__field_size(field));
@@ -1973,7 +2056,10 @@ static vgt_result vgt__set_field(vgt_director *d, uint64_t emitter, const vgt_fi
         char *room = (char *)(value + 1);
         vgt__copy_field(&room, field, value);
     }
-    if (old) vgt__delete(d, old), vgt__erase_row(&d->fields, at);
+    if (old) {
+        vgt__delete(d, old);
+        vgt__erase_row(&d->fields, at);
+    }
     if (value) vgt__insert_row(&d->fields, at, emitter, value);
     return VGT_OK;
 }
@@ -2025,8 +2111,12 @@ static vgt_result vgt__find_candidates(vgt_director *d, const vgt__play *play) {
     d->candidates.count = 0;
     VGT__TRY(vgt__reserve(d, &d->candidates, entries.count, sizeof(vgt__candidate)));
     for (uint32_t number = 0; vgt_next_entry(&entries, &entry); number++, at = entries) {
-        if (entry.order != order)
-            group++, order = entry.order, most_filters = 0, group_start = d->candidates.count;
+        if (entry.order != order) {
+            group++;
+            order = entry.order;
+            most_filters = 0;
+            group_start = d->candidates.count;
+        }
         if (!entry.weight || !vgt__filters_hold(d, play, entry.filters)) continue;
         if (play->event.match == VGT_MATCH_BEST) {
             if (entry.filters.count < most_filters) continue;
@@ -2070,7 +2160,10 @@ static vgt__history *vgt__history_of(vgt_director *d, const vgt__play *play, siz
         size_t middle = *at + (high - *at) / 2;
         vgt__row *row = vgt__row_at(&d->histories, middle);
         int order = vgt__compare_history(row, play->module_name, play->event.name, owner, true);
-        if (!order) return *at = middle, (vgt__history *)row->item;
+        if (!order) {
+            *at = middle;
+            return (vgt__history *)row->item;
+        }
         if (order < 0) *at = middle + 1;
         else high = middle;
     }
@@ -2124,20 +2217,26 @@ static void vgt__save(vgt_director *d, vgt__writer *w) {
     for (size_t i = 0; i < d->histories.count; i++)
         if (!vgt__is_blank(VGT__AT(vgt__history, d->histories, i), d->now_us)) kept++;
     vgt__put_text(w, vgt_cstr("VGTH"));
-    vgt__put(w, 1, 4), vgt__put(w, d->random, 8), vgt__put(w, kept, 4);
+    vgt__put(w, 1, 4);
+    vgt__put(w, d->random, 8);
+    vgt__put(w, kept, 4);
     for (size_t i = 0; i < d->histories.count; i++) {
         const vgt__history *history = VGT__AT(vgt__history, d->histories, i);
         const uint64_t *recent = VGT__ITEMS(uint64_t, history->recent);
         const uint64_t *played = VGT__ITEMS(uint64_t, history->played);
         if (vgt__is_blank(history, d->now_us)) continue;
-        vgt__put(w, history->module.size, 2), vgt__put_text(w, history->module);
-        vgt__put(w, history->event.size, 2), vgt__put_text(w, history->event);
+        vgt__put(w, history->module.size, 2);
+        vgt__put_text(w, history->module);
+        vgt__put(w, history->event.size, 2);
+        vgt__put_text(w, history->event);
         vgt__put(w, vgt__row_at(&d->histories, i)->number, 8);
         vgt__put(w, history->ready_us > d->now_us ? (uint64_t)(history->ready_us - d->now_us) : 0, 8);
         vgt__put(w, history->next_order, 4);
         vgt__put(w, history->recent.count, 4);
-        for (size_t n = 0; n < history->recent.count; n++)
-            vgt__put(w, recent[n] >> 32, 4), vgt__put(w, recent[n], 4);
+        for (size_t n = 0; n < history->recent.count; n++) {
+            vgt__put(w, recent[n] >> 32, 4);
+            vgt__put(w, recent[n], 4);
+        }
         vgt__put(w, history->played.count, 4);
         for (size_t n = 0; n < history->played.count; n++) vgt__put(w, played[n], 4);
     }
@@ -2159,7 +2258,8 @@ static vgt_result vgt__read_marks(vgt_director *d, vgt__reader *r, vgt__vector *
     while (marks->count < count) {
         uint64_t first = vgt__little_endian(r, 4);
         if (first < previous || (first == previous && marks->count && !is_recent)) return VGT_BAD_HISTORY;
-        VGT__ITEMS(uint64_t, *marks)[marks->count++] = is_recent ? first << 32 | vgt__little_endian(r, 4) : first;
+        VGT__ITEMS(uint64_t, *marks)
+        [marks->count++] = is_recent ? first << 32 | vgt__little_endian(r, 4) : first;
         previous = first;
     }
     return VGT_OK;
@@ -2172,7 +2272,8 @@ static vgt_result vgt__read_histories(vgt_director *d, vgt__reader *r, vgt__vect
         uint64_t emitter = vgt__little_endian(r, 8), cooldown_us = vgt__little_endian(r, 8);
         const vgt__row *before = table->count ? vgt__row_at(table, table->count - 1) : NULL;
         if (r->bad || cooldown_us >> 62) return VGT_BAD_HISTORY;
-        if (before && vgt__compare_history(before, module, event, emitter, false) >= 0) return VGT_BAD_HISTORY;
+        if (before && vgt__compare_history(before, module, event, emitter, false) >= 0)
+            return VGT_BAD_HISTORY;
         vgt__history *history = vgt__add_history(d, table, table->count, module, event, emitter);
         if (!history) return VGT_OUT_OF_MEMORY;
         history->ready_us = d->now_us + (int64_t)cooldown_us;
@@ -2194,7 +2295,10 @@ static vgt_result vgt__restore(vgt_director *d, const uint8_t *saved, size_t siz
     uint64_t random = vgt__little_endian(&r, 8);
     vgt_result result = vgt__read_histories(d, &r, &table);
     vgt__delete_histories(d, result == VGT_OK ? &d->histories : &table);
-    if (result == VGT_OK) d->histories = table, d->random = random;
+    if (result == VGT_OK) {
+        d->histories = table;
+        d->random = random;
+    }
     return result;
 }
 
@@ -2283,7 +2387,8 @@ static vgt_result vgt__prepare_picks(vgt_director *d, vgt__play *play) {
     if (!in_turn && !event->avoid && !event->cooldown_us) return VGT_OK;
     vgt__history *history = vgt__history_of(d, play, &at);
     if (!history) {
-        history = vgt__add_history(d, &d->histories, at, play->module_name, event->name, vgt__history_owner(play));
+        history =
+            vgt__add_history(d, &d->histories, at, play->module_name, event->name, vgt__history_owner(play));
         if (!history) return VGT_OUT_OF_MEMORY;
         char *keys = (char *)(history + 1);
         for (size_t i = 0; i < history->module.size + history->event.size; i++)
@@ -2352,7 +2457,8 @@ static void vgt__tell_voices(vgt_director *d, vgt_notice_kind kind, vgt__play *p
 static bool vgt__next_notice(vgt_director *d) {
     vgt__drop_line(d, d->polled.line);
     vgt__drop_play(d, d->polled.play);
-    d->polled.line = NULL, d->polled.play = NULL;
+    d->polled.line = NULL;
+    d->polled.play = NULL;
     if (d->notices_polled == d->notices.count) return false;
     d->polled = VGT__ITEMS(vgt__notice, d->notices)[d->notices_polled++];
     if (2 * d->notices_polled >= d->notices.count) {
@@ -2368,20 +2474,32 @@ static void vgt__describe(const vgt__notice *told, vgt_notice *notice) {
     memset(notice, 0, sizeof *notice);
     notice->entry.line = notice->entry.speaker = notice->subtitle = notice->subtitle_locale = vgt_cstr("");
     notice->file.module = notice->file.locale = notice->file.take.line = vgt_cstr("");
-    notice->kind = told->kind, notice->time_us = told->time_us;
-    notice->reason = told->reason, notice->marker = told->marker;
-    notice->play = play->number, notice->user = play->options.user;
-    notice->module = play->module_name, notice->event = play->event.name;
-    notice->priority = play->event.priority, notice->emitter = line ? line->emitter : play->emitter;
+    notice->kind = told->kind;
+    notice->time_us = told->time_us;
+    notice->reason = told->reason;
+    notice->marker = told->marker;
+    notice->play = play->number;
+    notice->user = play->options.user;
+    notice->module = play->module_name;
+    notice->event = play->event.name;
+    notice->priority = play->event.priority;
+    notice->emitter = line ? line->emitter : play->emitter;
     notice->has_position = play->options.has_position;
-    notice->x = play->options.x, notice->y = play->options.y;
+    notice->x = play->options.x;
+    notice->y = play->options.y;
     if (!line) return;
-    notice->entry = line->entry, notice->entry_number = line->number;
+    notice->entry = line->entry;
+    notice->entry_number = line->number;
     notice->duration_us = line->end_us == VGT__NEVER ? -1 : line->end_us - line->start_us;
     notice->gain = (float)pow(10.0, line->entry.volume / 2e7);
-    if (line->text_bank) notice->subtitle = line->subtitle, notice->subtitle_locale = line->text_bank->locale;
+    if (line->text_bank) {
+        notice->subtitle = line->subtitle;
+        notice->subtitle_locale = line->text_bank->locale;
+    }
     if (!line->voice) return;
-    notice->voice = line->voice, notice->first_frame = line->offset, notice->file.take = line->take;
+    notice->voice = line->voice;
+    notice->first_frame = line->offset;
+    notice->file.take = line->take;
     vgt__name_file(&notice->file, &play->index->bank, play->module_name, line->voice_bank->locale);
 }
 
@@ -2399,7 +2517,8 @@ static int64_t vgt__time_of(const vgt__line *line, int64_t count) {
 }
 
 static int64_t vgt__frame_at(const vgt__line *line, int64_t clock_us) {
-    int64_t count = line->offset + vgt__scale(clock_us - line->start_us, line->take.rate, VGT__SECOND, 500000);
+    int64_t count =
+        line->offset + vgt__scale(clock_us - line->start_us, line->take.rate, VGT__SECOND, 500000);
     if (line->entry.loops && count >= line->entry.loops * line->take.frames) return line->take.frames - 1;
     return count % line->take.frames;
 }
@@ -2407,7 +2526,10 @@ static int64_t vgt__frame_at(const vgt__line *line, int64_t clock_us) {
 static void vgt__time_next_marker(vgt__line *line) {
     line->marker_us = VGT__NEVER;
     while (line->take.markers.count) {
-        if (!line->later_markers.count) line->later_markers = line->take.markers, line->pass++;
+        if (!line->later_markers.count) {
+            line->later_markers = line->take.markers;
+            line->pass++;
+        }
         if (line->entry.loops && line->pass >= line->entry.loops) return;
         vgt_next_marker(&line->later_markers, &line->marker);
         if (line->marker.frame > line->take.frames) line->marker.frame = line->take.frames;
@@ -2438,10 +2560,14 @@ static vgt_result vgt__find_words(const vgt__languages *languages, vgt__line *li
         vgt__open_bank *voice = VGT__AT(vgt__open_bank, languages->voices, i);
         vgt_result result = vgt_find_take(&voice->bank, line->entry.line, &line->take);
         if (result != VGT_OK && result != VGT_NOT_FOUND) return VGT_BAD_BANK;
-        if (result == VGT_OK && line->take.frames) return line->voice_bank = vgt__use_bank(voice), VGT_OK;
+        if (result == VGT_OK && line->take.frames) {
+            line->voice_bank = vgt__use_bank(voice);
+            return VGT_OK;
+        }
     }
     memset(&line->take, 0, sizeof line->take);
-    line->take.frames = vgt__reading_time_us(line->subtitle), line->take.rate = (uint32_t)VGT__SECOND;
+    line->take.frames = vgt__reading_time_us(line->subtitle);
+    line->take.rate = (uint32_t)VGT__SECOND;
     return VGT_OK;
 }
 
@@ -2457,7 +2583,8 @@ static int64_t vgt__start_share(const vgt__play *play) {
 
 static void vgt__time_next_pick(vgt__play *play, int64_t clock_us) {
     int64_t last_us = play->sounding ? 0 : clock_us;
-    for (vgt__line *line = play->sounding; line; line = line->next) last_us = vgt__later(last_us, line->end_us);
+    for (vgt__line *line = play->sounding; line; line = line->next)
+        last_us = vgt__later(last_us, line->end_us);
     play->next_start_us = VGT__NEVER;
     if (play->picks_started == play->picks.count || last_us == VGT__NEVER) return;
     int64_t delay_us = VGT__ITEMS(vgt__candidate, play->picks)[play->picks_started].delay_us;
@@ -2470,12 +2597,17 @@ static vgt_result vgt__start_line(vgt_director *d, vgt__play *play) {
     if (!line) return VGT_OUT_OF_MEMORY;
     vgt__candidate pick = VGT__ITEMS(vgt__candidate, play->picks)[play->picks_started++];
     vgt_next_entry(&pick.at, &line->entry);
-    line->users = 1, line->number = pick.number;
-    if (vgt__find_words(&play->module->languages, line) != VGT_OK) return vgt__drop_line(d, line), VGT_BAD_BANK;
+    line->users = 1;
+    line->number = pick.number;
+    if (vgt__find_words(&play->module->languages, line) != VGT_OK) {
+        vgt__drop_line(d, line);
+        return VGT_BAD_BANK;
+    }
 
     line->emitter = vgt__emitter_of(play, line->entry.speaker);
     line->start_us = vgt__clock(d, play);
-    if (!play->last_line) line->offset = vgt__scale(line->take.frames, vgt__start_share(play), VGT__ALWAYS, 0);
+    if (!play->last_line)
+        line->offset = vgt__scale(line->take.frames, vgt__start_share(play), VGT__ALWAYS, 0);
     line->end_us = line->entry.loops ? vgt__time_of(line, line->entry.loops * line->take.frames) : VGT__NEVER;
     line->later_markers = line->take.markers;
     vgt__time_next_marker(line);
@@ -2483,10 +2615,12 @@ static vgt_result vgt__start_line(vgt_director *d, vgt__play *play) {
     while (*tail) tail = &(*tail)->next;
     *tail = line;
     vgt__drop_line(d, play->last_line);
-    play->last_line = line, line->users++;
+    play->last_line = line;
+    line->users++;
     vgt__time_next_pick(play, line->start_us);
     if (line->voice_bank) {
-        line->voice = ++d->voice_count, d->notices_owed++;
+        line->voice = ++d->voice_count;
+        d->notices_owed++;
         vgt__tell(d, VGT_NOTICE_VOICE_START, play, line);
     }
     vgt__tell(d, VGT_NOTICE_START, play, line);
@@ -2511,11 +2645,16 @@ static void vgt__schedule(vgt_director *d, vgt__play *play) {
     play->due_line = NULL;
     for (vgt__line *line = play->sounding; line; line = line->next) {
         int64_t next_us = line->marker_us != VGT__NEVER ? line->marker_us : line->end_us;
-        if (next_us < clock_us) clock_us = next_us, play->due_line = line;
+        if (next_us < clock_us) {
+            clock_us = next_us;
+            play->due_line = line;
+        }
     }
     if (play->waiting) clock_us = play->options.max_wait_us;
-    else if (play->next_start_us < clock_us) clock_us = play->next_start_us, play->due_line = NULL;
-    else if (!play->sounding) clock_us = vgt__clock(d, play);
+    else if (play->next_start_us < clock_us) {
+        clock_us = play->next_start_us;
+        play->due_line = NULL;
+    } else if (!play->sounding) clock_us = vgt__clock(d, play);
     bool is_due = !play->paused && clock_us != VGT__NEVER;
     play->due_us = is_due ? vgt__later(d->now_us, play->origin_us + clock_us) : VGT__NEVER;
 }
@@ -2540,7 +2679,8 @@ static void vgt__end_play(vgt_director *d, vgt__play *play, vgt_result reason) {
     while (play->sounding) vgt__end_line(d, play, play->sounding);
     vgt__erase_row(&d->plays, vgt__first_row(&d->plays, play->number));
     if (!play->waiting) vgt__mark_track(d, play, true);
-    vgt__tell(d, reason == VGT_OK ? VGT_NOTICE_END : VGT_NOTICE_STOPPED, play, play->last_line)->reason = reason;
+    vgt__tell(d, reason == VGT_OK ? VGT_NOTICE_END : VGT_NOTICE_STOPPED, play, play->last_line)->reason =
+        reason;
     d->notices_owed--;
     vgt__drop_play(d, play);
 }
@@ -2575,11 +2715,13 @@ static vgt_result vgt__admit(vgt_director *d, const vgt__play *play, vgt__admiss
     }
     bool is_full = begun >= play->events->bank.max_instances;
     admission->waits = holder && play->event.busy == VGT_BUSY_QUEUE;
-    admission->holder = holder, admission->victim = is_full ? victim : NULL;
+    admission->holder = holder;
+    admission->victim = is_full ? victim : NULL;
     if (admission->waits) return VGT_OK;
     if (holder && (play->event.busy == VGT_BUSY_DROP || holder->event.priority > play->event.priority))
         return VGT_BUSY;
-    return is_full && (!victim || victim->event.priority > play->event.priority) ? VGT_INSTANCE_LIMIT : VGT_OK;
+    return is_full && (!victim || victim->event.priority > play->event.priority) ? VGT_INSTANCE_LIMIT
+                                                                                 : VGT_OK;
 }
 
 /* Follows vgt__admit and vgt__prepare_picks, and cannot fail. */
@@ -2613,7 +2755,10 @@ static void vgt__serve_queues(vgt_director *d) {
 }
 
 static vgt_result vgt__step_line(vgt_director *d, vgt__play *play, vgt__line *line) {
-    if (line->marker_us == VGT__NEVER) return vgt__end_line(d, play, line), VGT_OK;
+    if (line->marker_us == VGT__NEVER) {
+        vgt__end_line(d, play, line);
+        return VGT_OK;
+    }
     VGT__TRY(vgt__reserve_notices(d, 1));
     vgt__tell(d, VGT_NOTICE_MARKER, play, line)->marker = line->marker;
     vgt__time_next_marker(line);
@@ -2663,7 +2808,9 @@ static vgt__play *vgt__new_play(vgt_director *d, const vgt_play_options *options
     int64_t wait_us = options->max_wait_us ? vgt__later(0, options->max_wait_us) : 10 * VGT__SECOND;
     play->options = *options;
     play->options.max_wait_us = wait_us < VGT__END_OF_TIME ? wait_us : VGT__END_OF_TIME;
-    play->users = 1, play->waiting = true, play->origin_us = d->now_us;
+    play->users = 1;
+    play->waiting = true;
+    play->origin_us = d->now_us;
     return play;
 }
 
@@ -2673,8 +2820,11 @@ static vgt_result vgt__accept(vgt_director *d, vgt__play *play) {
     VGT__TRY(vgt__reserve_row(d, &d->plays));
     VGT__TRY(vgt__reserve_notices(d, 1));
     if (!admission.waits) VGT__TRY(vgt__prepare_picks(d, play));
-    if (play->event.chance < VGT__ALWAYS && vgt__below(d, VGT__ALWAYS) >= play->event.chance) return VGT_CHANCE;
-    play->number = ++d->play_count, play->users++, d->notices_owed++;
+    if (play->event.chance < VGT__ALWAYS && vgt__below(d, VGT__ALWAYS) >= play->event.chance)
+        return VGT_CHANCE;
+    play->number = ++d->play_count;
+    play->users++;
+    d->notices_owed++;
     vgt__insert_row(&d->plays, d->plays.count, play->number, play);
     if (admission.waits) vgt__schedule(d, play);
     else vgt__begin(d, play, &admission);
@@ -2696,9 +2846,12 @@ static vgt_result vgt__request(vgt_director *d, vgt_str module_name, vgt_str nam
 
     vgt__play *play = vgt__new_play(d, options);
     if (!play) return VGT_OUT_OF_MEMORY;
-    play->module = module, play->module_name = module->indexed.name;
-    play->index = vgt__use_bank(module->index), play->events = vgt__use_bank(module->events);
-    play->event = event, play->emitter = emitter;
+    play->module = module;
+    play->module_name = module->indexed.name;
+    play->index = vgt__use_bank(module->index);
+    play->events = vgt__use_bank(module->events);
+    play->event = event;
+    play->emitter = emitter;
     result = vgt__accept(d, play);
     *number = play->number;
     vgt__drop_play(d, play);
@@ -2765,7 +2918,9 @@ static vgt_state vgt__query(vgt_director *d, uint64_t number, vgt_str speaker, v
         if (!speaker.size || vgt__same_name(line->entry.speaker, speaker)) newest = line;
     position->paused = play->paused;
     if (!newest) return play->waiting ? VGT_STATE_WAITING : VGT_STATE_BETWEEN;
-    position->line = newest->entry.line, position->voice = newest->voice, position->rate = newest->take.rate;
+    position->line = newest->entry.line;
+    position->voice = newest->voice;
+    position->rate = newest->take.rate;
     position->frame = vgt__frame_at(newest, vgt__clock(d, play));
     position->mouth = vgt_take_mouth(&newest->take, position->frame);
     position->shape = vgt_take_shape(&newest->take, position->frame);
@@ -2788,12 +2943,20 @@ vgt_result vgt_create(const vgt_config *config, vgt_director **director) {
     vgt_str folder = vgt_cstr(config->files.map ? NULL : config->folder);
     *director = NULL;
     memset(&made, 0, sizeof made);
-    made.files = config->files, made.allocator = config->allocator, made.lock = config->lock;
+    made.files = config->files;
+    made.allocator = config->allocator;
+    made.lock = config->lock;
     if (!made.allocator.allocate != !made.allocator.deallocate || !made.lock.lock != !made.lock.unlock)
         return VGT_BAD_ARGUMENT;
-    if (!made.allocator.allocate) made.allocator.allocate = vgt__malloc, made.allocator.deallocate = vgt__mfree;
+    if (!made.allocator.allocate) {
+        made.allocator.allocate = vgt__malloc;
+        made.allocator.deallocate = vgt__mfree;
+    }
 #ifndef VGT_NO_FILES
-    if (folder.size) made.files.map = vgt__map_in_folder, made.files.unmap = vgt__unmap_in_folder;
+    if (folder.size) {
+        made.files.map = vgt__map_in_folder;
+        made.files.unmap = vgt__unmap_in_folder;
+    }
 #endif
     if (!made.files.map || folder.size >= VGT__LONGEST_PATH - VGT_PATH_SIZE) return VGT_BAD_ARGUMENT;
 
@@ -2804,7 +2967,8 @@ vgt_result vgt_create(const vgt_config *config, vgt_director **director) {
     d->folder = vgt__str(d + 1, folder.size);
     if (folder.size) d->files.user = d;
     d->random = config->seed;
-    vgt__keep_locale(d->voice, config->voice), vgt__keep_locale(d->text, config->text);
+    vgt__keep_locale(d->voice, config->voice);
+    vgt__keep_locale(d->text, config->text);
     vgt_result result = vgt__read_indexes(d);
     if (result == VGT_OK) *director = d;
     else vgt_destroy(d);
@@ -2819,8 +2983,11 @@ void vgt_destroy(vgt_director *d) {
     for (size_t i = 0; i < d->fields.count; i++) vgt__delete(d, vgt__row_at(&d->fields, i)->item);
     vgt__delete_histories(d, &d->histories);
     vgt__drop_banks(d, &d->packs);
-    vgt__empty(d, &d->modules), vgt__empty(d, &d->fields), vgt__empty(d, &d->plays);
-    vgt__empty(d, &d->candidates), vgt__empty(d, &d->notices);
+    vgt__empty(d, &d->modules);
+    vgt__empty(d, &d->fields);
+    vgt__empty(d, &d->plays);
+    vgt__empty(d, &d->candidates);
+    vgt__empty(d, &d->notices);
     vgt__delete(d, d);
 }
 
@@ -2881,7 +3048,8 @@ void vgt_release(vgt_director *d, uint64_t emitter) {
     vgt__enter(d);
     vgt__forget_emitter(d, emitter);
     for (size_t i = 0; i < d->plays.count;) {
-        if (vgt__uses_emitter(vgt__play_at(d, i), emitter)) vgt__end_play(d, vgt__play_at(d, i), VGT_RELEASED);
+        if (vgt__uses_emitter(vgt__play_at(d, i), emitter))
+            vgt__end_play(d, vgt__play_at(d, i), VGT_RELEASED);
         else i++;
     }
     vgt__advance(d, 0);
@@ -2939,7 +3107,10 @@ void vgt_voice_ended(vgt_director *d, uint64_t voice) {
 void vgt_voice_failed(vgt_director *d, uint64_t voice) {
     vgt__play *play = NULL;
     vgt__enter(d);
-    if (vgt__line_of_voice(d, voice, &play)) vgt__end_play(d, play, VGT_VOICE_FAILED), vgt__advance(d, 0);
+    if (vgt__line_of_voice(d, voice, &play)) {
+        vgt__end_play(d, play, VGT_VOICE_FAILED);
+        vgt__advance(d, 0);
+    }
     vgt__leave(d, VGT_OK);
 }
 
