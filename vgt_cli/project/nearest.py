@@ -4,13 +4,12 @@ from collections.abc import Iterable
 
 from vgt_cli.core.names import name_key
 
-_LEAST_LIKENESS = 0.6
-
 
 class Speller:
     """Prepares the known names once, for callers with many typos to look up."""
 
-    def __init__(self, known: Iterable[str]) -> None:
+    def __init__(self, known: Iterable[str], least_likeness: float = 0.6) -> None:
+        self._least_likeness = least_likeness
         self._names = list(dict.fromkeys(known))
         self._keys = [name_key(name) for name in self._names]
 
@@ -25,7 +24,7 @@ class Speller:
             self._keys,
             scorer=OSA.normalized_similarity,
             limit=most,
-            score_cutoff=_LEAST_LIKENESS,
+            score_cutoff=self._least_likeness,
         )
         return [self._names[index] for _, _, index in found]
 

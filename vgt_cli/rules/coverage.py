@@ -19,7 +19,7 @@ def check_coverage(module: Module, settings: Settings) -> list[Diagnostic]:
     affordable = len(unrecorded) * len(lines) <= _MOST_COMPARISONS
     # A typo leaves the right take unused, unless other rows play it too.
     spare = Speller(line.name for line in unused if affordable)
-    recorded = Speller(line.name for line in lines if affordable and unrecorded and line.takes)
+    recorded = Speller((line.name for line in lines if affordable and unrecorded and line.takes), 0.85)
     wanted = Speller(line.name for line in unrecorded if affordable and unused)
 
     found: list[Diagnostic] = []

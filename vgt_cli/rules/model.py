@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from vgt_cli.audio.facts import TakeFacts
 from vgt_cli.core.diagnostics import Place
@@ -10,6 +10,8 @@ from vgt_cli.core.locales import COMMON
 from vgt_cli.core.script import ModuleScript, ScriptLine
 from vgt_cli.core.words import same_words
 from vgt_cli.project.locks import SCRATCH, TakeRecord
+
+Status = Literal["recorded", "stale", "scratch", "missing"]
 
 
 class Take(NamedTuple):
@@ -57,8 +59,15 @@ class Line:
         made_for, words = take.record.words if take.record else None, self.words(take.locale)
         return made_for is not None and words is not None and not same_words(made_for, words)
 
-    def lacks(self, locale: str) -> bool:
-        return not self.ids or (locale not in self.takes and COMMON not in self.takes)
+    def take_for(self, locale: str) -> Take | None:
+        """The take that a build would hold for this locale, without falling back to another language."""
+        return (self.takes.get(locale) or self.takes.get(COMMON)) if self.ids else None
+
+    def status(self, locale: str) -> Status:
+        take = self.take_for(locale)
+        if take is None:
+            return "missing"
+        return "scratch" if take.is_scratch else "stale" if self.is_stale(take) else "recorded"
 
 
 class ModuleSummary(NamedTuple):
