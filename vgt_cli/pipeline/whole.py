@@ -1,0 +1,27 @@
+"""Loading modules for work that would be wrong if a sheet, an ID or a take's record were overlooked."""
+
+from collections.abc import Iterator, Sequence
+
+from vgt_cli.core.diagnostics import Diagnostic, InputError
+from vgt_cli.pipeline.workspace import Workspace
+from vgt_cli.rules.model import Module
+
+
+def named_modules(workspace: Workspace, typed: Sequence[str] | None) -> list[str] | None:
+    """The modules that a command names, each once; None for all."""
+    return list(dict.fromkeys(map(workspace.module_name, typed))) if typed else None
+
+
+def whole_modules(
+    workspace: Workspace, names: Sequence[str] | None, *, measure: bool = False
+) -> Iterator[tuple[Module, list[Diagnostic]]]:
+    """Raises InputError for a sheet or a lock file that cannot be read. Yields any lesser errors."""
+    if faults := [each for each in workspace.diagnostics(names) if each.is_error and not each.cell]:
+        raise InputError(*faults)
+    count = len(workspace.modules if names is None else names)
+    for done, (module, found) in enumerate(workspace.load(names, measure=measure), 1):
+        errors = [each for each in found if each.is_error]
+        if damage := [each for each in errors if (each.file or "").endswith(".lock")]:
+            raise InputError(*damage)
+        yield module, errors
+        workspace.progress("Reading modules", done, count)
