@@ -5,6 +5,7 @@ python scripts/dev.py test [ARG...]  run every check; with arguments, only pytes
 python scripts/dev.py bench [ARG...] measure VGT beside its peers; --help lists the options
 """
 
+import compileall
 import hashlib
 import os
 import shutil
@@ -32,7 +33,7 @@ FOR_TESTS = {
     "chromium": "chromium",
 }
 FOR_BENCHMARKS = {
-    **{name: FOR_TESTS[name] for name in ("ffmpeg", "vorbis-tools", "espeak-ng", "gcc", "g++")},
+    **{name: FOR_TESTS[name] for name in ("ffmpeg", "vorbis-tools", "gcc", "g++")},
     "ninja-build": "ninja",
     "flatbuffers-compiler": "flatc",
     "libflatbuffers-dev": "/usr/include/flatbuffers/flatbuffers.h",
@@ -55,6 +56,8 @@ def install(extras: str) -> None:
     wanted = hashlib.sha256(
         PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
     ).hexdigest()
+    # As pip does for a normal install; where Python may not write bytecode, each start would compile again.
+    compileall.compile_dir(ROOT / "vgt_cli", quiet=1)
     stamp = VENV / f"installed-{extras}"
     if PYTHON.exists() and stamp.exists() and stamp.read_text(encoding="ascii") == wanted:
         return
