@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, cast
 
 from vgt_cli.audio.facts import TakeError
 from vgt_cli.audio.inspect import IN_MEMORY_BYTES
@@ -97,4 +97,4 @@ def _snapshot(job: Job, folder: str) -> Iterator[BinaryIO]:
                 copy.write(piece)
         if digest.hexdigest() != job.sha256:
             raise TakeError("take-changed", "this file changed after it was checked", "run the command again")
-        yield copy
+        yield cast(BinaryIO, copy)

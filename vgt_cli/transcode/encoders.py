@@ -156,7 +156,7 @@ def _ffmpeg_version(platform: Platform, root: Path) -> str:
 
     def ask(*question: str) -> str:
         try:
-            finished = run_program([program, *question], timeout_s=platform.timeout_seconds or 60)
+            finished = run_program([program, *question], timeout_s=max(10, platform.timeout_seconds or 60))
         except OSError as failure:
             raise no_encoder(platform, f"`{program}` cannot be started: {failure.strerror}") from None
         if finished.status != 0:
