@@ -40,7 +40,7 @@
  * DAMAGE
  *
  *   Every offset and CRC is checked before use. A cut or damaged bank gives a named vgt_result, never other
- *   data. An output is set only on VGT_OK, unless its function says otherwise.
+ *   data. Use an output only after VGT_OK, unless its function says otherwise.
  *
  * LATER VERSIONS
  *
@@ -1711,7 +1711,8 @@ static vgt_str vgt__copy(char **to, vgt_str text) {
 
 static vgt_result vgt__reserve(vgt_director *d, vgt__vector *vector, size_t more, size_t item_size) {
     if (more <= vector->capacity - vector->count) return VGT_OK;
-    if (more > SIZE_MAX / 4 / item_size - vector->count) return VGT_OUT_OF_MEMORY;
+    size_t most = SIZE_MAX / 2 / item_size;
+    if (more > most || vector->capacity > most) return VGT_OUT_OF_MEMORY;
     size_t capacity = vector->count + (more > vector->capacity ? more : vector->capacity);
     void *items = vgt__new(d, 0, capacity * item_size);
     if (!items) return VGT_OUT_OF_MEMORY;
