@@ -34,7 +34,7 @@ class Figures(NamedTuple):
         return self.vgt_ns / self.flatbuffers_ns
 
 
-def _events(count: int) -> EventTable:
+def bark_table(count: int) -> EventTable:
     """Barks with one to five variations each."""
     chance = random.Random(1)
     events = []
@@ -52,7 +52,7 @@ def _events(count: int) -> EventTable:
 
 def measure(events: int = EVENTS) -> Figures:
     with TemporaryDirectory() as scratch:
-        Path(scratch, "barks.vgt").write_bytes(pack_events(_events(events)))
+        Path(scratch, "barks.vgt").write_bytes(pack_events(bark_table(events)))
         # vgt.h is compiled apart, as in a game, so none of its calls is inlined into the loop.
         flags = ["-O2", "-DNDEBUG", "-I.", f"-I{HEADER.parent}"]
         steps: list[list[str | Path]] = [
