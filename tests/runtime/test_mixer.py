@@ -129,11 +129,20 @@ def test_a_virtual_voice_comes_back_where_it_would_be(engine_for, tmp_path, code
     assert np.abs(engine.mix(away)[RAMP:]).max() < 1e-6
     engine.stop(rival)
     back = 1000 + away + RAMP
-    # Opus is not exact after a seek, but a frame's slip would be ten times as far out.
-    tolerance = 3e-3 if codec == "opus" else 1e-4
     assert_allclose(
-        engine.mix(9000 + RAMP)[RAMP:], decoded(tmp_path, codec, 2)[back : back + 9000], atol=tolerance
+        engine.mix(9000 + RAMP)[RAMP:], decoded(tmp_path, codec, 2)[back : back + 9000], atol=1e-4
     )
+
+
+@pytest.mark.parametrize("codec", ["vorbis", "opus"])
+def test_a_start_near_the_end_of_an_ogg_file_is_exact(engine_for, tmp_path, codec):
+    noise = np.random.default_rng(1).normal(0, 0.01, 100_000).astype(np.float32)
+    engine = engine_for({"a": sweep(100_000, RATE) + noise}, codec=codec)
+    whole = decoded(tmp_path, codec)
+    for percent in [*range(60, 100, 3), 99.5]:
+        engine.play("m", "a", start_percent=percent)
+        rest = whole[round(percent * 1000) :]
+        assert_allclose(engine.mix(len(rest))[RAMP:], rest[RAMP:], atol=1e-4)
 
 
 def test_voices_are_heard_by_priority_and_then_nearness(engine_for):

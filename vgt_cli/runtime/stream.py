@@ -14,6 +14,8 @@ Samples = NDArray[np.float32]
 READ_FRAMES = 8192
 # Output frames decoded and thrown away before a point inside a take, so that the resampler has settled.
 _LEAD_IN_FRAMES = 512
+_LARGEST_OPUS_PACKET_FRAMES = 5760
+_LARGEST_OGG_PAGE_BYTES = 65_307
 
 
 class StreamError(Exception):
@@ -69,17 +71,37 @@ class Stream:
 
     def _decode(self) -> Samples:
         frames, loops = self._source.frames, self._source.loops
-        at = self._count % frames
-        wanted = 0 if 0 < loops * frames <= self._count else min(READ_FRAMES, frames - at)
-        piece = np.empty((wanted, self._file.channels), np.float32)
+        start = self._count % frames
+        # libsndfile garbles a read that starts in an Opus file's last packet, so none is left to start there.
+        end = start + READ_FRAMES if frames - start > READ_FRAMES + _LARGEST_OPUS_PACKET_FRAMES else frames
+        if 0 < loops * frames <= self._count:
+            end = start
         try:
-            if self._must_seek:
-                self._file.seek(at)
-            if wanted and self._file.buffer_read_into(piece, "float32") < wanted:
+            first = self._seek_before(start) if self._must_seek else start
+            piece = np.empty((end - first, self._file.channels), np.float32)
+            if len(piece) and self._file.buffer_read_into(piece, "float32") < len(piece):
                 raise StreamError("bad-file")
-        except soundfile.SoundFileError:
+        except (soundfile.SoundFileError, OSError):
             raise StreamError("bad-file") from None
-        self._count += wanted
-        self._must_seek = at + wanted == frames
+        self._count += end - start
+        self._must_seek = end == frames
         self._is_drained = 0 < loops * frames <= self._count
+        piece = piece[start - first :]
         return piece.mean(axis=1, keepdims=True) if self._file.channels > 2 else piece
+
+    def _seek_before(self, frame: int) -> int:
+        """As near to it as is safe: libsndfile also lands late in a Vorbis file's last page."""
+        if frame and self._file.subtype == "VORBIS":
+            frame = min(frame, _before_last_page(self._source.path))
+        frame = max(0, min(frame, self._source.frames - _LARGEST_OPUS_PACKET_FRAMES - 1))
+        self._file.seek(frame)
+        return frame
+
+
+def _before_last_page(path: str) -> int:
+    """The last frame of an Ogg file's last page but one."""
+    with open(path, "rb") as file:
+        file.seek(max(0, os.fstat(file.fileno()).st_size - 2 * _LARGEST_OGG_PAGE_BYTES))
+        tail = file.read()
+    page = tail.rfind(b"OggS", 0, tail.rfind(b"OggS"))
+    return max(0, int.from_bytes(tail[page + 6 : page + 14], "little", signed=True) - 1) if page >= 0 else 0
