@@ -8,7 +8,7 @@ from pathlib import Path
 
 from vgt_cli.bank import layout
 from vgt_cli.core.files import check_writable, holds, replace, write_file
-from vgt_cli.pipeline.stamps import Stamp, Stamped, list_files, list_folder
+from vgt_cli.pipeline.stamps import Stamp, Stamped, list_folder
 from vgt_cli.pipeline.state import digest, pack, unpack
 
 _SET_ASIDE = ".unfinished-"
@@ -97,12 +97,19 @@ class Outputs:
             else:
                 self.strays.append(stamped[0])
         for name in folders:
-            # What a link leads to is not VGT's to tidy.
             if holds_banks and parts[0] == "voice":
                 self._add_audio(f"{prefix}{name}/", name)
-            elif not os.path.islink(f"{self.folder}/{prefix}{name}"):
-                self._visit(f"{prefix}{name}/")
+            else:
+                self._visit_unless_linked(prefix + name)
 
     def _add_audio(self, prefix: str, module: str) -> None:
-        if files := list_files(f"{self.folder}/{prefix}", depth=0):
+        files, folders = list_folder(f"{self.folder}/{prefix}")
+        if files:
             self._audio[module][prefix] = pack(files)
+        for name in folders:
+            self._visit_unless_linked(prefix + name)
+
+    def _visit_unless_linked(self, path: str) -> None:
+        # What a link leads to is not VGT's to tidy.
+        if not os.path.islink(f"{self.folder}/{path}"):
+            self._visit(f"{path}/")

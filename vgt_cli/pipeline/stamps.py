@@ -1,12 +1,12 @@
 """File stamps, which tell that a file is unchanged without reading it."""
 
+import errno
 import os
 import time
 from collections.abc import Iterable
 from operator import itemgetter
 from pathlib import Path
 
-from vgt_cli.core import limits
 from vgt_cli.core.files import StrPath
 
 Stamp = tuple[int, int, int]
@@ -26,7 +26,10 @@ def stamp_of(path: StrPath) -> Stamp:
 
 
 def list_folder(folder: str, prefix: str = "") -> tuple[list[Stamped], list[str]]:
-    """The files and the folders in one folder, in no order. A folder that is not there is empty."""
+    """The files and the folders in one folder, in no order.
+
+    A folder that is not there is empty. A link that leads nowhere is left out.
+    """
     files, folders = [], []
     descriptor = None
     try:
@@ -34,14 +37,17 @@ def list_folder(folder: str, prefix: str = "") -> tuple[list[Stamped], list[str]
             descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
         with os.scandir(folder if descriptor is None else descriptor) as entries:
             for entry in entries:
-                if entry.is_file():
-                    try:
+                try:
+                    if entry.is_file():
                         found = entry.stat()
-                    except FileNotFoundError:
-                        continue
-                    files.append((prefix + entry.name, found.st_size, found.st_mtime_ns, found.st_ctime_ns))
-                elif entry.is_dir():
-                    folders.append(entry.name)
+                        files.append(
+                            (prefix + entry.name, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
+                        )
+                    elif entry.is_dir():
+                        folders.append(entry.name)
+                except OSError as failure:
+                    if failure.errno not in (errno.ENOENT, errno.ELOOP):
+                        raise
     except (FileNotFoundError, NotADirectoryError):
         pass
     except OSError as failure:
@@ -53,11 +59,16 @@ def list_folder(folder: str, prefix: str = "") -> tuple[list[Stamped], list[str]
     return files, folders
 
 
-def list_files(folder: str, prefix: str = "", depth: int = limits.NAME_LEVELS + 4) -> list[Stamped]:
-    """All files below a folder. The depth is enough to see, and refuse, a name with too many levels."""
+def list_files(folder: str, prefix: str = "", above: frozenset[str] = frozenset()) -> list[Stamped]:
+    """All files below a folder. Links are followed, but not back to a folder `above`."""
     files, folders = list_folder(folder, prefix)
-    for name in folders if depth else ():
-        files += list_files(os.path.join(folder, name), f"{prefix}{name}/", depth - 1)
+    if folders:
+        above |= {os.path.realpath(folder)}
+    for name in folders:
+        path = os.path.join(folder, name)
+        real = os.path.realpath(path)
+        if not any(os.path.join(each, "").startswith(os.path.join(real, "")) for each in above):
+            files += list_files(path, f"{prefix}{name}/", above)
     return files
 
 

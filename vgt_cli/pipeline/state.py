@@ -12,7 +12,7 @@ import msgpack
 
 import vgt_cli
 from vgt_cli.core.files import write_if_changed
-from vgt_cli.pipeline.stamps import list_files
+from vgt_cli.pipeline.stamps import list_folder
 
 
 def pack(value: Any) -> bytes:
@@ -34,7 +34,7 @@ def code_stamp() -> bytes:
     """Changes with any upgrade, even between two commits that have the same version number."""
     package = os.path.dirname(vgt_cli.__file__)
     layers = ("audio", "bank", "core", "pipeline", "project", "rules", "sheets", "transcode")
-    return digest([sorted(list_files(os.path.join(package, layer), depth=0)) for layer in layers])
+    return digest([sorted(list_folder(os.path.join(package, layer))[0]) for layer in layers])
 
 
 class State:

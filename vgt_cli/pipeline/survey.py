@@ -7,18 +7,16 @@ from typing import NamedTuple
 from vgt_cli.core.diagnostics import Diagnostic, Place, error, warning
 from vgt_cli.core.files import DRAFT_PREFIX
 from vgt_cli.core.locales import parse_locale
-from vgt_cli.core.names import module_name_fault, name_key, nfc
+from vgt_cli.core.names import is_junk_name, module_name_fault, name_key, nfc
 from vgt_cli.pipeline.stamps import Clock, Stamped, list_files, list_folder
 from vgt_cli.pipeline.state import digest, pack, unpack
 from vgt_cli.project.paths import EVENTS_JSON, IDS_LOCK, RETIRED_LOCK, Project
 from vgt_cli.sheets.discover import is_sheet_file
 
-_JUNK_NAMES = frozenset(("__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"))
-
 
 def is_junk(path: str) -> bool:
     """What operating systems, editors and VGT's own interrupted writes leave beside real files."""
-    return any(part.startswith((".", "~$")) or part.lower() in _JUNK_NAMES for part in path.split("/"))
+    return any(map(is_junk_name, path.split("/")))
 
 
 def is_wav(path: str) -> bool:
