@@ -30,6 +30,7 @@ FOR_TESTS = {
     "g++": "g++",
     "gcc-mingw-w64-x86-64": "x86_64-w64-mingw32-gcc",
     "libvorbis-dev": "/usr/include/vorbis/vorbisfile.h",
+    "libasound2-dev": "/usr/include/alsa/asoundlib.h",
     "chromium": "chromium",
 }
 FOR_BENCHMARKS = {

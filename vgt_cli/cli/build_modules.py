@@ -1,15 +1,26 @@
-from typing import Annotated
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from vgt_cli.cli.common import AsJson, Directory, Jobs, PlatformName, Run, Scheduler
+from vgt_cli.cli.terminal import write_line
+from vgt_cli.core.diagnostics import VgtError
 from vgt_cli.core.words import counted
+
+if TYPE_CHECKING:
+    from vgt_cli.pipeline.build import BuildResult
 
 
 def command(
     modules: Annotated[list[str] | None, typer.Argument(metavar="[MODULE]...", help="Default: all.")] = None,
     platform: PlatformName = None,
     explain: Annotated[bool, typer.Option("--explain", help="Say why each thing was rebuilt.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Build again on every save, until Ctrl-C.")] = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     directory: Directory = None,
@@ -22,31 +33,60 @@ def command(
     from vgt_cli.pipeline.build import build
     from vgt_cli.pipeline.workspace import writing
 
-    with Run(directory, as_json) as run:
-        run.brief = True
-        run.data.update(transcoded=0, banks_written=0)
-        target = run.project.settings.platform(platform)
-        with writing(run.project, jobs, run.progress) as workspace:
-            result = build(workspace, target, modules or (), scheduler=scheduler)
-        run.diagnostics += result.diagnostics
-        run.data.update(transcoded=result.transcoded, banks_written=result.banks_written)
-        if explain:
-            run.data["rebuilt"] = [
-                {
-                    "module": module,
-                    "why": why,
-                    "files": [{"file": file, "why": cause} for file, cause in files],
-                }
-                for module, why, files in result.rebuilt
-            ]
-            for module, why, files in result.rebuilt:
-                run.say((module, "bold"), f": {why}", "" if files else ", but no built file had to change")
-                for file, cause in files:
-                    run.say(f"  {file}", (f": {cause}", "dim"))
-        folder = run.project.shown(result.folder)
-        if result.banks_written or any(each.files for each in result.rebuilt):
-            takes, banks = counted(result.transcoded, "take"), counted(result.banks_written, "bank")
-            work = f"{takes} transcoded, {banks} written"
-            run.say(("Built ", "bold green"), f"{counted(result.modules, 'module')} in {folder}: {work}.")
-        else:
-            run.say(("Up to date: ", "bold green"), f"{counted(result.modules, 'module')} in {folder}.")
+    def build_once(run: Run) -> None:
+        with run:
+            run.brief = True
+            run.data.update(transcoded=0, banks_written=0)
+            target = run.project.settings.platform(platform)
+            with writing(run.project, jobs, run.progress) as workspace:
+                result = build(workspace, target, modules or (), scheduler=scheduler)
+            _report(run, result, explain)
+
+    if watch:
+        _on_every_save(build_once, directory, as_json)
+    else:
+        build_once(Run(directory, as_json))
+
+
+def _on_every_save(build_once: Callable[[Run], None], directory: Path | None, as_json: bool) -> None:
+    """A failed build only waits for the next save: a half-saved workbook is whole a moment later."""
+    from vgt_cli.pipeline.watch import saves
+    from vgt_cli.project.root import find_root
+
+    try:
+        for _ in saves(find_root(directory or Run.default_directory)):
+            codes = ["busy"]
+            while "busy" in codes:
+                run = Run(directory, as_json)
+                with suppress(typer.Exit):
+                    build_once(run)
+                codes = [found.code for found in run.diagnostics]
+            if "interrupted" in codes:
+                raise typer.Exit(130)
+            if not as_json:
+                write_line(sys.stderr, (f"{time.strftime('%X')} Watching for saves; Ctrl-C stops.", "dim"))
+    except KeyboardInterrupt:
+        return
+    except (VgtError, OSError):
+        with Run(directory, as_json):
+            raise
+
+
+def _report(run: Run, result: "BuildResult", explain: bool) -> None:
+    run.diagnostics += result.diagnostics
+    run.data.update(transcoded=result.transcoded, banks_written=result.banks_written)
+    if explain:
+        run.data["rebuilt"] = [
+            {"module": module, "why": why, "files": [{"file": file, "why": cause} for file, cause in files]}
+            for module, why, files in result.rebuilt
+        ]
+        for module, why, files in result.rebuilt:
+            run.say((module, "bold"), f": {why}", "" if files else ", but no built file had to change")
+            for file, cause in files:
+                run.say(f"  {file}", (f": {cause}", "dim"))
+    where = f"{counted(result.modules, 'module')} in {run.project.shown(result.folder)}"
+    if result.banks_written or any(each.files for each in result.rebuilt):
+        takes, banks = counted(result.transcoded, "take"), counted(result.banks_written, "bank")
+        run.say(("Built ", "bold green"), f"{where}: {takes} transcoded, {banks} written.")
+    else:
+        run.say(("Up to date: ", "bold green"), f"{where}.")

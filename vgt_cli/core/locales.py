@@ -31,7 +31,7 @@ def text_chain(locale: str, fallbacks: Mapping[str, Sequence[str]], source_local
         chain.append(step)
         if step in fallbacks:
             return list(dict.fromkeys([*chain, *fallbacks[step]]))
-    return list(dict.fromkeys([*chain, source_locale]))
+    return list(dict.fromkeys([*chain, source_locale, *fallbacks.get(source_locale, ())]))
 
 
 def voice_chain(locale: str, fallbacks: Mapping[str, Sequence[str]], source_locale: str) -> list[str]:

@@ -1,0 +1,101 @@
+import pytest
+
+from vgt_cli.core.diagnostics import InputError
+from vgt_cli.core.locales import text_chain, voice_chain
+from vgt_cli.core.words import same_words
+from vgt_cli.project.settings_file import parse_settings
+
+FULL = """
+source_locale = "EN"   # 原語
+voice_locales = ["ja", "de_ch"]
+[fallback.text]
+zh-hant = ["zh_HANS", "en"]
+[platforms.console]
+transcoder = "command"
+command = ["oggenc", "{input}", "-o", "{output}"]
+extension = ".ogg"
+[defaults]
+max_instances = 2
+[modules."Village"]
+id_ranges = [[10, 19]]
+"""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_settings_as_notepad_saves_them(encoding, line_end):
+    settings = parse_settings(FULL.replace("\n", line_end).encode(encoding))
+    assert (settings.source_locale, settings.voice_locales) == ("en", ("ja", "de-CH"))
+    assert settings.reference_locale == "ja"
+    assert settings.text_fallbacks == {"zh-Hant": ("zh-Hans", "en")}
+    assert (settings.platform().name, settings.platform().codec) == ("console", "vorbis")
+    assert (settings.module("VILLAGE").max_instances, settings.module("village").id_ranges) == (
+        2,
+        ((10, 19),),
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "mentions"),
+    [
+        ("voice_locale = ['en']", "did you mean `voice_locales`"),
+        ("[platforms.a]\nqualty = 3", "did you mean `quality`"),
+        ("[platforms.a]\ncodec = 'vorbs'", "did you mean `vorbis`"),
+        ("[rules]\nmissing-takes = 'off'", "did you mean `missing-take`"),
+        ("[rules]\nbad-name = 'off'", "only warnings"),
+        ("[checks]\nnonsense = 1", "checks.nonsense"),
+        ("[platforms.a]\nquality = nan", "from -1 to 10"),
+        ("[platforms.a]\nchannels = true", "whole number"),
+        ("[platforms.a]\ncodec = 'opus'\nsample_rate = 44100", "48000"),
+        ("[platforms.a]\nextension = 'wem'", ".ogg"),
+        ("[platforms.a]\ntranscoder = 'command'\ncommand = 'oggenc x'", "{input}"),
+        ("[platforms.a]\ntranscoder = 'wwise'", "platforms.a.project"),
+        ("[platforms.'../a']", "folder"),
+        ("[platforms.a]\n[platforms.A]", "same name"),
+        ("voice_locales = ['japanese']", "language tag"),
+        ("voice_locales = 'en'", "a list"),
+        ("[modules.a]\nid_ranges = [1, 9]", "[[10000, 19999]]"),
+        ("[modules.a]\nid_ranges = [[1, 9]]\n[modules.b]\nid_ranges = [[9, 20]]", "overlaps 1-9 of `a`"),
+        ("[modules.a]\npack = 'voice-en'", "own archives"),
+        ("[import]\ntake_pattern = '('", "regular expression"),
+        ("[sheets]\ncsv_encoding = 'sjiss'", "cp932"),
+        ('[cache]\ndir = "C:\\Users\\me"', "line 2"),
+    ],
+)
+def test_a_fault_names_its_key_and_the_remedy(text, mentions):
+    with pytest.raises(InputError) as raised:
+        parse_settings(text.encode())
+    assert {each.file for each in raised.value.diagnostics} == {"configs/vgt.toml"}
+    assert mentions in " ".join(f"{each.message} {each.hint}" for each in raised.value.diagnostics)
+
+
+def test_settings_in_a_legacy_encoding_are_refused():
+    with pytest.raises(InputError, match="line 2 of the settings is not UTF-8"):
+        parse_settings(FULL.encode("cp932"))
+
+
+def test_fallback_chains():
+    assert text_chain("pt-BR", {}, "en") == ["pt-BR", "pt", "en"]
+    assert text_chain("pt-BR", {"pt": ["es"]}, "en") == ["pt-BR", "pt", "es"]
+    assert voice_chain("de", {"en": ["cs"]}, "en") == ["de", "common", "en", "cs"]
+    assert voice_chain("pt-BR", {}, "en") == ["pt-BR", "pt", "common", "en"]
+    assert voice_chain("ja", {"ja": ["en", "common"]}, "en") == ["ja", "en", "common"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("Hello, world!", "hello   WORLD", True),
+        ("Don't—go…", "Dont go...", True),
+        ("ＯＫ、行こう。", "ok 行こう！", True),
+        ("1,000 coins", "1000 coins", True),
+        ("Hello", "Hullo", False),
+        ("1.5 miles", "15 miles", False),
+        ("It is -5", "It is 5", False),
+        ("50%", "50", False),
+        ("かき", "かぎ", False),
+        ("ビル", "ビール", False),
+    ],
+)
+def test_only_case_spacing_and_punctuation_leave_the_words_the_same(one, other, same):
+    assert same_words(one, other) == same
