@@ -1,0 +1,1 @@
+"""VGT measured beside its peers. Run `python scripts/dev.py bench --help`."""

@@ -1,0 +1,87 @@
+"""Measure VGT beside each peer, in the same run. The exit status is 1 if a target is missed."""
+
+import argparse
+import platform
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import cold, lookups, mixer, native, projects, scale
+from benchmarks.harness import CORES, Figure
+
+_NEEDS = {"cold": ("ffmpeg", "oggenc"), "scale": ("ninja",), "native": ("flatc", "gcc", "g++")}
+_SUITES = ("cold", "scale", "workbook", "long-take", "banks", "start-up", "mixer", "native")
+
+
+def _mixer() -> Iterator[Figure]:
+    found = mixer.measure()
+    work = f"Mixing {mixer.AUDIBLE} audible and {mixer.VIRTUAL:,} virtual voices"
+    yield Figure(work, found["mix_s"], found["decode_s"], "s", "decoding alone", 2)
+    yield Figure(
+        "The same, the listener walking", found["mix_walking_s"], found["decode_s"], "s", "decoding alone", 2
+    )
+    first = found["resident_mb"]
+    yield Figure(
+        "Memory after an hour of game time",
+        first + found["resident_growth_mb"],
+        first,
+        "MB",
+        "after ten minutes",
+        1.05,
+    )
+
+
+def _native() -> Iterator[Figure]:
+    found = native.measure()
+    yield Figure(
+        "vgt.h, an event and its entries", found.vgt_ns, found.flatbuffers_ns, "ns", "FlatBuffers", 1
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="dev.py bench", description=__doc__)
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of {', '.join(_SUITES)}; default: all")
+    parser.add_argument(
+        "--project", type=Path, help="for `cold`: a project with sheets but no takes; it is copied"
+    )
+    parser.add_argument("--delivery", type=Path, help="the WAVs of that project")
+    parser.add_argument(
+        "--takes", type=int, default=100_000, help="for `scale` and `workbook`; at least 5000"
+    )
+    options = parser.parse_args()
+    if unknown := set(options.suites) - set(_SUITES):
+        parser.error(f"there is no suite {unknown.pop()}")
+    if bool(options.project) != bool(options.delivery) or options.takes < 5000:
+        parser.error("give both --project and --delivery or neither, and --takes of at least 5000")
+
+    def cold_suite(scratch: Path) -> Iterator[Figure]:
+        given = options.project and (options.project.absolute(), options.delivery.absolute())
+        return cold.measure(scratch, *(given or projects.spoken_project(scratch, 800)))
+
+    suites: dict[str, Callable[[Path], Iterator[Figure]]] = {
+        "cold": cold_suite,
+        "scale": lambda scratch: scale.growth(scratch, options.takes),
+        "workbook": lambda scratch: scale.one_workbook(scratch, options.takes),
+        "long-take": scale.long_take,
+        "banks": lookups.banks,
+        "start-up": lookups.start_up,
+        "mixer": lambda _: _mixer(),
+        "native": lambda _: _native(),
+    }
+    print(f"{platform.platform()}, {CORES} cores, Python {platform.python_version()}")
+    missed = 0
+    for name in options.suites or _SUITES:
+        if absent := [program for program in _NEEDS.get(name, ()) if not shutil.which(program)]:
+            print(f"skipped {name}: it needs {', '.join(absent)}")
+            continue
+        with TemporaryDirectory(prefix="vgt-bench-") as scratch:
+            for figure in suites[name](Path(scratch)):
+                print(figure, flush=True)
+                missed += not figure.met
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
