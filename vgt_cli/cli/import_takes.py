@@ -32,6 +32,10 @@ def command(
         bool, typer.Option("--new", help="Files that no sheet names become lines of --module.")
     ] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Let retakes replace existing takes.")] = False,
+    script: Annotated[
+        Path | None,
+        typer.Option("--script", metavar="SENT.xlsx", help="Take the words from the studio's script."),
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Check and show the plan; change nothing.")
     ] = False,
@@ -49,13 +53,13 @@ def command(
     Example: vgt import delivery/ja --replace
     """
     from vgt_cli.pipeline.import_apply import apply_import, transcode_imported
-    from vgt_cli.pipeline.import_plan import plan_adoption, plan_delivery, routing_for
+    from vgt_cli.pipeline.import_plan import plan_adoption, plan_delivery, remove_superseded, routing_for
     from vgt_cli.pipeline.workspace import reading, writing
 
     with Run(directory, as_json) as run:
         target = run.project.settings.platform(platform)
         with (reading if dry_run else writing)(run.project, jobs, run.progress) as workspace:
-            routing = routing_for(workspace, module, locale, new)
+            routing = routing_for(workspace, module, locale, new, script and run.input_path(script))
             if paths:
                 plan = plan_delivery(workspace, [*map(run.input_path, paths)], routing, replace=replace)
             else:
@@ -63,6 +67,7 @@ def command(
             run.diagnostics += plan.diagnostics
             if not dry_run:
                 apply_import(workspace, plan)
+                remove_superseded(workspace, plan)
             report_import(run, plan, dry_run)
             if not (dry_run or no_transcode):
                 run.data["transcoded"], faults = transcode_imported(workspace, plan, target, scheduler)

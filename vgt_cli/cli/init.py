@@ -16,7 +16,7 @@ def command(
 
     Example: vgt init my-game-voice
     """
-    from vgt_cli.pipeline.scaffold import default_transcoder, init_project
+    from vgt_cli.pipeline.scaffold import default_transcoder, init_project, show_workbooks_in_git
 
     with Run(directory, as_json) as run:
         root = ((run.directory or Path()) / folder).absolute()
@@ -24,9 +24,14 @@ def command(
         written = init_project(root, transcoder)
         is_new = SETTINGS_FILE in written
         run.data.update(path=str(root), files=written, transcoder=transcoder if is_new else None)
+        run.data["git_diff"] = show_workbooks_in_git(root)
         run.say(("Made a project" if is_new else "There is already a project", "bold green"), f" in {root}.")
         for file in written:
             run.say(f"  wrote {file}")
+        if run.data["git_diff"]:
+            run.say("`git diff` shows workbooks as text here. Run `vgt init` once in each clone for that.")
+        else:
+            run.say("For `git diff` to show workbooks as text, run `vgt init` again after `git init`.")
         if is_new:
             run.say(transcoder_note(transcoder))
             run.say("Next: `vgt import WAVS --module main`, then `vgt draft main`, then `vgt build-modules`.")

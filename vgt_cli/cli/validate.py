@@ -1,5 +1,6 @@
 import sys
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -36,6 +37,10 @@ def command(
     strict: Strict = False,
     style: Annotated[Format, typer.Option("--format", help="How to print the problems.")] = Format.text,
     every: Annotated[bool, typer.Option("--all", help="List every repeat of a problem.")] = False,
+    annotate: Annotated[
+        Path | None,
+        typer.Option("--annotate", metavar="OUT.xlsx", help="Copy the sheets, with each problem marked."),
+    ] = None,
     jobs: Jobs = None,
     directory: Directory = None,
     as_json: AsJson = False,
@@ -44,10 +49,18 @@ def command(
 
     Example: vgt validate --strict --format github
     """
+    from vgt_cli.pipeline.annotation import check_annotation_target, write_annotated
     from vgt_cli.pipeline.validate import validate
     from vgt_cli.pipeline.workspace import reading
 
     with _Validation(directory, as_json) as run:
         run.strict, run.style, run.every = strict, style, every
         with reading(run.project, jobs, run.progress) as workspace:
+            if annotate:
+                check_annotation_target(workspace, annotate)
             run.diagnostics += validate(workspace)
+            if annotate:
+                write_annotated(workspace, run.diagnostics, annotate)
+                run.data["path"] = str(annotate.absolute())
+                if style is not Format.junit:
+                    run.say(f"Wrote {annotate}.")

@@ -35,7 +35,7 @@ def accept(
     for module_name, line_name in lines or ():
         named[workspace.module_name(module_name)].append(line_name)
     locks, accepted = LockWrites(workspace), []
-    for module, _ in whole_modules(workspace, None if lines is None else list(named)):
+    for module in whole_modules(workspace, None if lines is None else list(named), []):
         chosen = {line.name: line for line in (find_line(module, name) for name in named[module.name])}
         if refusals := [each for line in chosen.values() if (each := _refusal(module, line, locale))]:
             raise InputError(*refusals)

@@ -13,6 +13,7 @@ from vgt_cli.core.diagnostics import Diagnostic, InputError, Place, error, warni
 from vgt_cli.core.locales import COMMON, parse_locale
 from vgt_cli.core.names import line_name_fault, name_key, nfc
 from vgt_cli.pipeline.modules import other_audio, split_suffix
+from vgt_cli.pipeline.sent import SentScript, take_key
 from vgt_cli.pipeline.stamps import Stamp, list_files, list_folder, stamp_of
 from vgt_cli.pipeline.survey import is_junk, is_wav
 from vgt_cli.pipeline.workspace import Workspace
@@ -104,11 +105,12 @@ def _lipsync(folder: str, names: Sequence[str]) -> str | None:
 
 @dataclass(frozen=True)
 class Routing:
-    """What `--module`, `--locale` and `--new` say."""
+    """What `--module`, `--locale`, `--new` and `--script` say."""
 
     module: str | None = None
     locale: str | None = None
     new: bool = False
+    script: SentScript | None = None
 
 
 _Candidate = tuple[str, str]
@@ -129,8 +131,19 @@ class Router:
             script, _ = workspace.sheets.script(module)
             self._text_locales.update(script.text_locales)
             for key, line in script.lines.items():
-                self._by_path[key].append((module, line.name))
-                self._by_base[key.rpartition("/")[2]].append((module, line.name))
+                self._add(key, (module, line.name))
+        # The studio still calls a renamed line what the script called it.
+        self._renamed: dict[_Candidate, _Candidate] = {}
+        for (module, name), now in routing.script.renamed.items() if routing.script else ():
+            key, module = name_key(name), workspace.spelling(module)
+            old = next((each for each in self._by_path.get(key, ()) if each[0] == module), None)
+            if old is None:
+                self._add(key, old := (module, name))
+            self._renamed[old] = workspace.spelling(now[0]), now[1]
+
+    def _add(self, key: str, candidate: _Candidate) -> None:
+        self._by_path[key].append(candidate)
+        self._by_base[key.rpartition("/")[2]].append(candidate)
 
     @cached_property
     def unreadable(self) -> list[Diagnostic]:
@@ -153,6 +166,11 @@ class Router:
             if candidates:
                 break
         self._refuse_if_unreadable(file, named)
+        if script := self._routing.script:
+            candidates = list(dict.fromkeys(self._renamed.get(each, each) for each in candidates))
+            candidates = [
+                each for each in candidates if take_key(*each, locale) in script.words
+            ] or candidates
         if len(candidates) > 1:
             names = ", ".join(f"`{module}/{line}`" for module, line in candidates[:6])
             more = f" or {len(candidates) - 6:,} more" if candidates[6:] else ""
@@ -191,7 +209,8 @@ class Router:
         voices = self._settings.voice_locales
         # `common` comes second because it is a likely name for a module too.
         locale = self._routing.locale or next((each for each in named if each in voices), None)
-        locale = locale or (COMMON if COMMON in named else voices[0] if len(voices) == 1 else None)
+        only = self._routing.script.locales if self._routing.script else voices
+        locale = locale or (COMMON if COMMON in named else only[0] if len(only) == 1 else None)
         if locale is None:
             hint = f"give --locale, or put it in a folder named {' or '.join(self._settings.take_locales)}"
             raise _refusal(file, "ambiguous-locale", "nothing says which language this take is in", hint)

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -10,10 +10,13 @@ from typing import Literal, NamedTuple
 from vgt_cli.audio.facts import TakeError, TakeFacts, unpack_facts
 from vgt_cli.core import limits
 from vgt_cli.core.diagnostics import Diagnostic, InputError, Place, UsageError, error
-from vgt_cli.core.files import holds
+from vgt_cli.core.files import check_writable, holds
+from vgt_cli.core.locales import COMMON
 from vgt_cli.core.names import module_name_fault, name_key, nfc
+from vgt_cli.core.words import same_words
 from vgt_cli.pipeline.delivery import Delivered, Destination, Router, Routing, find_delivered
 from vgt_cli.pipeline.modules import read_cues, split_suffix
+from vgt_cli.pipeline.sent import SentScript, TakeKey, take_key
 from vgt_cli.pipeline.take_index import Reading, Seen, read_takes, take_diagnostic
 from vgt_cli.pipeline.workspace import Workspace
 from vgt_cli.project.locks import RECORDED, SCRATCH, IdRecord, TakeRecord
@@ -24,8 +27,8 @@ from vgt_cli.rules.model import Line, Module, Take, record_for
 Action = Literal["added", "replaced", "adopted", "updated", "unchanged"]
 """`updated`: the audio is the same, but its words or its lip sync are new."""
 
-WordsSource = Callable[[Destination], str | None]
-"""The words that a take was recorded from, where those may not be the sheet's."""
+Words = Mapping[TakeKey, str | None]
+"""The takes that were asked for, and the words that each was made from, which may not be the sheet's."""
 
 
 class PlannedTake(NamedTuple):
@@ -54,6 +57,8 @@ class ImportPlan:
     new_ids: list[IdRecord] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     refused: int = 0
+    superseded: list[str] = field(default_factory=list)
+    """Scratch takes that would play in place of a `common` recording."""
 
 
 class _Arrival(NamedTuple):
@@ -62,7 +67,9 @@ class _Arrival(NamedTuple):
     facts: TakeFacts
 
 
-def routing_for(workspace: Workspace, module: str | None, locale: str | None, new: bool) -> Routing:
+def routing_for(
+    workspace: Workspace, module: str | None, locale: str | None, new: bool, script: Path | None = None
+) -> Routing:
     """Check the command's options against the project."""
     if new and module is None:
         raise UsageError(error("usage", "--new needs --module", "say which module the new lines belong to"))
@@ -70,7 +77,12 @@ def routing_for(workspace: Workspace, module: str | None, locale: str | None, ne
         if fault := module_name_fault(nfc(module)):
             raise UsageError(error("bad-name", f"the module name `{module}` {fault}", "choose another"))
         module = workspace.spelling(module)
-    return Routing(module, None if locale is None else workspace.settings.take_locale(locale), new)
+    locale = None if locale is None else workspace.settings.take_locale(locale)
+    sent = SentScript(workspace, script) if script else None
+    if sent and locale and locale not in sent.locales:
+        message = f"this script is for {', '.join(sent.locales)}, not {locale}"
+        raise InputError(error("bad-script", message, "give the script of these takes", Place(sent.shown)))
+    return Routing(module, locale, new, sent)
 
 
 def plan_delivery(
@@ -79,7 +91,6 @@ def plan_delivery(
     routing: Routing,
     *,
     replace: bool = False,
-    words: WordsSource | None = None,
 ) -> ImportPlan:
     delivered, found = find_delivered(workspace.project, paths)
     router = Router(workspace, routing)
@@ -89,7 +100,9 @@ def plan_delivery(
             routed.append((file, router.route(file)))
         except InputError as refusal:
             found += refusal.diagnostics
-    plan = plan_takes(workspace, routed, replace=replace, words=words)
+    plan = plan_takes(
+        workspace, routed, replace=replace, words=routing.script.words if routing.script else None
+    )
     plan.diagnostics[:0] = workspace.settings.apply_rules(found)
     plan.refused += len(delivered) - len(routed)
     return plan
@@ -100,7 +113,7 @@ def plan_takes(
     routed: Sequence[tuple[Delivered, Destination]],
     *,
     replace: bool = False,
-    words: WordsSource | None = None,
+    words: Words | None = None,
     kind: str = RECORDED,
 ) -> ImportPlan:
     """For files whose destinations are settled."""
@@ -116,9 +129,9 @@ def plan_takes(
     return planner.finish()
 
 
-def plan_adoption(workspace: Workspace, routing: Routing, words: WordsSource | None = None) -> ImportPlan:
+def plan_adoption(workspace: Workspace, routing: Routing) -> ImportPlan:
     """For the takes that were saved straight into `audio/`."""
-    planner = _Planner(workspace, True, words, RECORDED)
+    planner = _Planner(workspace, True, routing.script.words if routing.script else None, RECORDED)
     names = [workspace.module_name(routing.module)] if routing.module else None
     found = [
         each
@@ -135,7 +148,9 @@ def plan_adoption(workspace: Workspace, routing: Routing, words: WordsSource | N
             for locale, take in line.takes.items()
             if take.facts and not line.is_stranded and routing.locale in (None, locale)
         ]
+        planned = len(planner.plan.takes)
         planner.add_module(module, faults, arrivals)
+        planner.plan.refused += len(arrivals) - (len(planner.plan.takes) - planned)
     planner.plan.diagnostics[:0] = workspace.settings.apply_rules(found)
     return planner.finish()
 
@@ -180,7 +195,7 @@ def _checked(
 
 
 class _Planner:
-    def __init__(self, workspace: Workspace, replace: bool, words: WordsSource | None, kind: str) -> None:
+    def __init__(self, workspace: Workspace, replace: bool, words: Words | None, kind: str) -> None:
         if workspace.ids.diagnostics:
             raise InputError(*workspace.ids.diagnostics)
         self._workspace = workspace
@@ -207,7 +222,10 @@ class _Planner:
         for arrival in arrivals:
             _, name, locale = arrival.destination
             line = module.lines.setdefault(name_key(name), Line(name))
-            if self._may_enter(arrival, old := line.takes.get(locale)):
+            old = line.takes.get(locale)
+            if self._kind == SCRATCH and (COMMON in line.takes or (old and not old.is_scratch)):
+                continue
+            if self._is_asked_for(arrival, old) and self._may_enter(arrival, old):
                 accepted.append((arrival, line, old))
         refused = self._judge(module, accepted)
         accepted = [
@@ -226,6 +244,22 @@ class _Planner:
             for record in records:
                 unnumbered[name_key(record.line)].ids = (record.id,)
         self.plan.takes += [self._planned(module, *each) for each in accepted if each[1].ids]
+        for arrival, line, _ in accepted:
+            if arrival.destination.locale == COMMON and line.ids:
+                self.plan.superseded += [take.file for take in line.takes.values() if take.is_scratch]
+
+    def _is_asked_for(self, arrival: _Arrival, old: Take | None) -> bool:
+        """New audio that the script does not list has no known words, and may not be this line at all."""
+        if self._words is None or take_key(*arrival.destination) in self._words:
+            return True
+        if old and old.record and old.sha256 == arrival.facts.sha256:
+            return True
+        module, line, locale = arrival.destination
+        message = f"the script does not ask for the {locale} take of `{module}/{line}`"
+        hint = "import it with its own script, or without --script if it says what the sheet says now"
+        place = Place(arrival.source.shown if arrival.source else old.file if old else None)
+        self.plan.diagnostics.append(error("not-in-script", message, hint, place))
+        return False
 
     def _may_enter(self, arrival: _Arrival, old: Take | None) -> bool:
         if old is None or old.sha256 == arrival.facts.sha256 or old.is_scratch or self._replace:
@@ -286,15 +320,31 @@ class _Planner:
         self, module: Module, line: Line, destination: Destination, sha256: str, known: TakeRecord | None
     ) -> TakeRecord | None:
         locale = destination.locale
-        stated = self._words(destination) if self._words else None
+        words = (self._words or {}).get(take_key(*destination), line.words(locale))
         # Audio seen before still says the words that it was made for, whatever the sheet says now.
-        if stated is not None:
-            words: str | None = stated
-        elif known and known.words is not None and self._kind == RECORDED:
-            words = known.words
-        else:
-            words = line.words(locale)
+        if known and self._kind == RECORDED and not _corrects(module, line, locale, known, words):
+            return None
         kind = known.kind if known else self._kind
         if known and known.words == words:
             return None
         return module.next_record(line, locale, kind, sha256, words)
+
+
+def _corrects(module: Module, line: Line, locale: str, known: TakeRecord, words: str | None) -> bool:
+    """Whether `words` replace those of a known take: unknown ones, or ones that came from the sheet.
+
+    So a script can show that a take is stale, but an old take that is delivered again stays stale.
+    """
+    if known.words is None or words is None or known.kind == SCRATCH:
+        return known.words is None
+    # If it had these words once, `accept` has moved it on since.
+    had_them = any(each[3:] == (known.sha256, words) for each in module.records(line, locale))
+    in_sheet = same_words(known.words, line.words(locale) or "")
+    return in_sheet and not had_them and not same_words(known.words, words)
+
+
+def remove_superseded(workspace: Workspace, plan: ImportPlan) -> None:
+    """After `apply_import`."""
+    check_writable(paths := [workspace.project.root / file for file in plan.superseded])
+    for path in paths:
+        path.unlink(missing_ok=True)

@@ -1,6 +1,9 @@
 """New projects: an empty one, or a copy of the sample. Nothing that exists is ever overwritten."""
 
+import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import vgt_cli
@@ -21,6 +24,8 @@ _VERSION_CONTROL = {
         "**/takes.*.lock text eol=lf merge=union",
         "**/retired.lock text eol=lf merge=union",
         "*.wav -text",
+        "*.xlsx -text diff=vgt",
+        "*.xlsm -text diff=vgt",
     ),
 }
 _SETTINGS = """\
@@ -68,6 +73,21 @@ def init_project(root: Path, transcoder: str) -> list[str]:
         # Last, because it is what makes the folder a project.
         written += _add(root, SETTINGS_FILE, _with_transcoder(_SETTINGS, transcoder))
     return written
+
+
+def show_workbooks_in_git(root: Path) -> bool:
+    """Tell the repository that holds `root` how to diff a workbook. False if there is none, or no git.
+
+    Git keeps this setting out of commits, so each clone needs it made again.
+    """
+    if not (git := shutil.which("git")):
+        return False
+    # A whole path, since git's graphical clients have a PATH of their own. -P: import nothing from the clone.
+    python = shlex.quote(Path(sys.executable).as_posix())
+    argv = [git, "config", "--local", "diff.vgt.textconv", f"{python} -P -m vgt_cli diff --text --"]
+    return not subprocess.run(
+        argv, cwd=root, stdin=subprocess.DEVNULL, capture_output=True, check=False
+    ).returncode
 
 
 def copy_sample(root: Path, transcoder: str) -> list[Path]:

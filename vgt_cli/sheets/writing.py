@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from datetime import datetime
 from io import BytesIO
 from math import ceil
@@ -16,7 +16,7 @@ from openpyxl.writer.excel import ExcelWriter
 
 TEXT_FORMAT = "@"
 _TAB_NAME_UNITS = 31
-_TALLEST_ROW_POINTS = 409
+TALLEST_ROW_POINTS = 409
 _NOT_IN_XML = r"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff"
 _TO_ESCAPE = re.compile(rf"[{_NOT_IN_XML}]|_(?=x[0-9A-Fa-f]{{4}}[_{_NOT_IN_XML}])")
 _NOT_IN_TAB_NAME = re.compile(rf"[\\/?*:\[\]\t\n{_NOT_IN_XML}]|^'|'$|_(?=x[0-9A-Fa-f]{{4}}_)")
@@ -57,12 +57,14 @@ def fit_row_heights(sheet: Any) -> None:
         for cell in row:
             if isinstance(cell.value, str) and cell.alignment.wrap_text:
                 width = sheet.column_dimensions[cell.column_letter].width
-                lines = max(lines, sum(ceil(_width(line) / width) or 1 for line in cell.value.split("\n")))
+                lines = max(
+                    lines, sum(ceil(text_width(line) / width) or 1 for line in cell.value.split("\n"))
+                )
         if lines > 1:
-            sheet.row_dimensions[row[0].row].height = min(_TALLEST_ROW_POINTS, 15 * lines)
+            sheet.row_dimensions[row[0].row].height = min(TALLEST_ROW_POINTS, 15 * lines)
 
 
-def _width(text: str) -> int:
+def text_width(text: str) -> int:
     return len(text) if text.isascii() else sum(1 + (east_asian_width(char) in "WF") for char in text)
 
 
@@ -85,7 +87,8 @@ def tab_name(wanted: str, taken: Collection[str] = ()) -> str:
         ending = f" ({count})"
 
 
-def workbook_bytes(book: Workbook) -> bytes:
+def workbook_bytes(book: Workbook, edits: Mapping[str, Callable[[bytes], bytes]] | None = None) -> bytes:
+    """`edits` change parts of the file, by name, as they are packed."""
     book.properties.creator = "VGT"
     book.properties.created = book.properties.modified = datetime(2000, 1, 1)
     draft, final = BytesIO(), BytesIO()
@@ -95,5 +98,7 @@ def workbook_bytes(book: Workbook) -> bytes:
         for name in source.namelist():
             member = zipfile.ZipInfo(name)
             member.create_system = 0
-            target.writestr(member, source.read(name), zipfile.ZIP_DEFLATED)
+            content = source.read(name)
+            content = edits[name](content) if edits and name in edits else content
+            target.writestr(member, content, zipfile.ZIP_DEFLATED)
     return final.getvalue()

@@ -1,0 +1,121 @@
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from vgt_cli.cli.common import AsJson, Directory, Jobs, PlatformName, Run
+from vgt_cli.cli.script import Locales, Modules
+from vgt_cli.cli.terminal import Span, is_fancy, table_lines
+from vgt_cli.core.words import byte_size, counted
+
+if TYPE_CHECKING:
+    from vgt_cli.pipeline.status import Production, Tallies, Tally
+
+# Each status has a pattern of its own, so that the bars can be read without colour too.
+_LOOKS = {
+    "recorded": ("█", "#", "green"),
+    "stale": ("▓", "!", "yellow"),
+    "scratch": ("▒", "~", "blue"),
+    "missing": ("░", ".", "red"),
+}
+_BAR_CELLS = 16
+_MOST_LISTED = 10
+
+
+def command(
+    modules: Modules = None,
+    locales: Locales = None,
+    every: Annotated[bool, typer.Option("--all", help="List every module and speaker.")] = False,
+    html: Annotated[
+        Path | None, typer.Option("--html", metavar="FILE", help="Also write one self-contained page.")
+    ] = None,
+    platform: PlatformName = None,
+    jobs: Jobs = None,
+    directory: Directory = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what is recorded, stale, scratch and missing.
+
+    Example: vgt status --html status.html
+    """
+    from vgt_cli.pipeline.report_files import check_suffix
+    from vgt_cli.pipeline.status import production_status
+    from vgt_cli.pipeline.status_page import write_status_page
+    from vgt_cli.pipeline.whole import named_locales
+    from vgt_cli.pipeline.workspace import reading
+
+    with Run(directory, as_json) as run:
+        if html:
+            check_suffix(html, ".html", ".htm")
+        target = run.project.settings.platform(platform)
+        with reading(run.project, jobs, run.progress) as workspace:
+            production = production_status(workspace, target, modules, named_locales(workspace, locales))
+        run.diagnostics += production.diagnostics
+        if html:
+            write_status_page(production, html)
+        run.data.update(
+            platform=target.name,
+            path=html and str(html.absolute()),
+            locales=[{"locale": locale, **_numbers(tally)} for locale, tally in production.locales.items()],
+            modules=_listed("module", production.modules),
+            speakers=_listed("speaker", production.speakers),
+        )
+        _describe(run, production, every)
+        if html:
+            run.say(f"Wrote {html}.")
+
+
+def _numbers(tally: "Tally") -> dict[str, Any]:
+    return {**asdict(tally), "seconds": round(tally.seconds, 3)}
+
+
+def _listed(key: str, tallies: "Tallies") -> list[dict[str, Any]]:
+    return [{key: name, "locale": locale, **_numbers(tally)} for (name, locale), tally in tallies.items()]
+
+
+def _describe(run: Run, production: "Production", every: bool) -> None:
+    if not production.modules:
+        run.say("No sheet names a line yet. `vgt draft MODULE` writes one for imported takes.")
+        return
+    _table(run, ["Locale"], [([locale], tally) for locale, tally in production.locales.items()])
+    for title, tallies in (("Module", production.modules), ("Speaker", production.speakers)):
+        rows = [([name or "(none)", locale], tally) for (name, locale), tally in tallies.items()]
+        if not every and len(rows) > _MOST_LISTED:
+            rows = sorted(rows, key=lambda row: -row[1].to_record)[:_MOST_LISTED]
+        run.say()
+        _table(run, [title, "Locale"], rows)
+        if len(rows) < len(tallies):
+            run.say(
+                (f"... and {len(tallies) - len(rows):,} more with no more to record; --all lists them", "dim")
+            )
+    run.say()
+    if left := len(production.outstanding):
+        run.say(f"{counted(left, 'take')} to record; `vgt script --pickups` lists them.")
+    else:
+        run.say(("Every line is recorded.", "bold green"))
+
+
+def _table(run: Run, titles: list[str], rows: list[tuple[list[str], "Tally"]]) -> None:
+    from vgt_cli.pipeline.status import bar_widths
+
+    header = [*titles, "Done", *map(str.title, _LOOKS), "Minutes", "Built"]
+    cells: list[list[Span]] = [
+        [
+            *names,
+            f"{tally.percent}%",
+            *((f"{n:,}", _LOOKS[status][2]) if n else ("-", "dim") for status, n in tally.counts.items()),
+            f"{tally.seconds / 60:,.1f}",
+            byte_size(tally.built_bytes) if tally.built_bytes else ("-", "dim"),
+        ]
+        for names, tally in rows
+    ]
+    heading, *lines = table_lines(header, cells, right=range(len(titles), len(header)))
+    plain = not is_fancy(sys.stdout) or not sys.stdout.encoding.lower().startswith("utf")
+    run.say(" " * (_BAR_CELLS + 2), *heading)
+    for line, (_, tally) in zip(lines, rows, strict=True):
+        widths = bar_widths(tally, _BAR_CELLS).items()
+        run.say(
+            *((_LOOKS[status][plain] * width, _LOOKS[status][2]) for status, width in widths), "  ", *line
+        )

@@ -1,0 +1,59 @@
+"""Where a script, a page or an annotated copy may be written: never over a sheet, nor among the sheets."""
+
+import os
+import zipfile
+from pathlib import Path
+
+from vgt_cli.core.diagnostics import InputError, Place, UsageError, error
+from vgt_cli.core.files import check_writable, write_file
+from vgt_cli.pipeline.workspace import Workspace
+from vgt_cli.project.root import SETTINGS_FILE
+
+
+def check_suffix(target: Path, *suffixes: str) -> None:
+    if target.suffix.lower() not in suffixes or target.is_dir():
+        message = f"`{target.as_posix()}` is no name for a {suffixes[0]} file"
+        raise UsageError(error("usage", message, f"give a file name that ends in {suffixes[0]}"))
+
+
+def check_workbook_target(workspace: Workspace, target: Path, kind: str) -> None:
+    """An existing file may be replaced only if VGT wrote it as this `kind` and nobody has saved it since."""
+    check_suffix(target, ".xlsx")
+    place = Place(workspace.project.shown(target))
+    if _among_sheets(workspace, target):
+        hint = "write it outside configs/ and the modules' folders"
+        raise InputError(error("bad-output", "VGT would read a workbook here as an event sheet", hint, place))
+    if os.path.lexists(target) and _comment_of(target) != _mark(kind):
+        message = f"this file exists, and is no {kind} as VGT wrote it"
+        raise InputError(error("bad-output", message, "choose another name, or delete it", place))
+    check_writable([os.path.abspath(target)])
+
+
+def write_workbook(workspace: Workspace, target: Path, kind: str, content: bytes) -> None:
+    check_workbook_target(workspace, target, kind)
+    # The mark is the zip's comment, whose length ends the file. No spreadsheet program keeps it on saving.
+    write_file(target, content[:-2] + len(_mark(kind)).to_bytes(2, "little") + _mark(kind))
+
+
+def _mark(kind: str) -> bytes:
+    return f"VGT {kind}".encode()
+
+
+def _comment_of(path: Path) -> bytes | None:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.comment
+    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+        return None
+
+
+def _among_sheets(workspace: Workspace, target: Path) -> bool:
+    """Of this project or any other, by whatever link it is reached."""
+    real = target.parent.resolve()
+    for folder in (Path(os.path.abspath(target)).parent, real):
+        for top, names in ((folder, ("configs", "modules")), (folder.parent, ("modules",))):
+            if top.name.lower() in names and (top.parent / SETTINGS_FILE).is_file():
+                return True
+    root = workspace.project.root
+    own = [root / "configs", root / "modules", *root.glob("modules/*")]
+    return any(real == folder.resolve() for folder in own) or real.parent == (root / "modules").resolve()
