@@ -1,8 +1,10 @@
 """`events.json`: an event table as sorted, indented text, and back."""
 
+import io
 import json
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 from vgt_cli.core import limits
@@ -38,7 +40,13 @@ def to_json(table: EventTable) -> dict[str, Any]:
 
 
 def json_text(document: dict[str, Any]) -> bytes:
-    return (json.dumps(document, ensure_ascii=False, indent=2, sort_keys=True) + "\n").encode()
+    # `dumps` would hold every token as a string of its own, which takes many times the text's size.
+    text = io.BytesIO()
+    tokens = json.JSONEncoder(ensure_ascii=False, indent=2, sort_keys=True).iterencode(document)
+    while piece := "".join(islice(tokens, 10_000)):
+        text.write(piece.encode())
+    text.write(b"\n")
+    return text.getvalue()
 
 
 def _kept(value: float) -> float:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -112,6 +112,16 @@ class SheetIndex:
 
         parts = [self._rows_of(shown).get(module) for shown, module in self.feeds.get(name_key(name), ())]
         return assemble(name, [part for part in parts if part is not None])
+
+    def outline(self, name: str) -> tuple[Sequence[str], Sequence[str]]:
+        """The names of a module's lines, and its text locales: all that routing a delivery needs."""
+        version = (self._version, self.stamp(name_key(name)))
+        outline: tuple[Sequence[str], Sequence[str]] | None = self._state.load(version, "outline", name)
+        if outline is None:
+            script, _ = self.script(name)
+            outline = [line.name for line in script.lines.values()], script.text_locales
+            self._state.save(outline, version, "outline", name)
+        return outline
 
     def _rows_of(self, shown: str) -> dict[str, bytes]:
         rows: dict[str, bytes] | None = self._rows.get(shown)
