@@ -10,9 +10,7 @@ from vgt_cli.core.words import counted
 def command(
     keep: Annotated[
         list[str] | None,
-        typer.Option(
-            "--keep", metavar="MODULE/LINE", help="This line keeps a contested ID. May be repeated."
-        ),
+        typer.Option("--keep", metavar="MODULE[/LINE]", help="It keeps its contested IDs. May be repeated."),
     ] = None,
     shipped: Annotated[
         Path | None,

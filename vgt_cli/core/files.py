@@ -18,18 +18,15 @@ DRAFT_PREFIX = ".vgt-tmp-"
 _draft_tag = os.urandom(6).hex()
 _draft_numbers = itertools.count()
 
+_WINDOWS_MAX_PATH = 260
+_READ_ONLY = ("read-only", "check the file out or make it writable, and close any program that has it open")
 _FAULTS = {
     errno.ENOSPC: ("disk-full", "free some space, then run the command again"),
     errno.EDQUOT: ("disk-full", "free some space, then run the command again"),
     errno.EROFS: ("read-only", "work on a disk that can be written"),
-    errno.EACCES: (
-        "read-only",
-        "check the file out or make it writable, and close any program that has it open",
-    ),
-    errno.EPERM: (
-        "read-only",
-        "check the file out or make it writable, and close any program that has it open",
-    ),
+    errno.EFBIG: ("disk-full", "work on a disk that allows a file this large"),
+    errno.EACCES: _READ_ONLY,
+    errno.EPERM: _READ_ONLY,
     errno.ENAMETOOLONG: ("file-error", "move the project to a shorter path"),
 }
 
@@ -39,6 +36,9 @@ def machine_error(failure: OSError) -> MachineError:
     code, hint = _FAULTS.get(failure.errno or 0, ("file-error", "check the path, then run the command again"))
     name = failure.filename2 or failure.filename
     path = Path(os.fsdecode(name)).as_posix() if isinstance(name, str | bytes | os.PathLike) else None
+    # Windows reports a path past its limit as one that is not there. A draft's name is up to 32 longer.
+    if _is_windows() and code == "file-error" and len(path or "") + 32 >= _WINDOWS_MAX_PATH:
+        hint = "move the project to a shorter path, or turn on long paths in Windows"
     return MachineError(error(code, failure.strerror or str(failure), hint, Place(path)))
 
 
@@ -56,21 +56,28 @@ def check_writable(targets: Iterable[StrPath]) -> None:
         if not _writable(folder or "."):
             refused.append(folder)
     if refused:
-        code, hint = _FAULTS[errno.EACCES]
+        code, hint = _READ_ONLY
         places = (Place(Path(path).as_posix()) for path in sorted(set(refused)))
         raise MachineError(
             *(error(code, "this is read-only; nothing was changed", hint, at) for at in places)
         )
 
 
+def _is_windows() -> bool:
+    return os.name == "nt"
+
+
 def _writable(path: StrPath) -> bool:
+    # Explorer and OneDrive mark folders read-only to mean "customised"; it stops no write.
+    if _is_windows() and os.path.isdir(path):
+        return True
     # The mode is asked too, because the superuser's access ignores it.
     return os.access(path, os.W_OK) and bool(os.stat(path).st_mode & 0o222)
 
 
 def replace(source: StrPath, target: StrPath) -> None:
     """Rename over the target. On Windows, wait out a virus scanner that has just opened either."""
-    for pause_s in (0.01, 0.05, 0.2, 1.0) if os.name == "nt" else ():
+    for pause_s in (0.01, 0.05, 0.2, 1.0) if _is_windows() else ():
         with suppress(PermissionError):
             return os.replace(source, target)
         time.sleep(pause_s)
@@ -95,6 +102,30 @@ def staged(target: StrPath) -> Iterator[str]:
         ):
             failure.filename, failure.filename2 = os.fspath(target), None
         raise
+
+
+def move(source: StrPath, target: StrPath) -> None:
+    """Move a file or a folder, to another disk if a link leads there. It is never in neither place."""
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    try:
+        replace(source, target)
+    except OSError as failure:
+        if failure.errno != errno.EXDEV:
+            raise
+        import shutil
+
+        if os.path.isdir(source):
+            shutil.move(source, target)
+            return
+        with staged(target) as draft:
+            shutil.copyfile(source, draft)
+            wait_for_disk(draft)
+        os.unlink(source)
+
+
+def wait_for_disk(path: StrPath) -> None:
+    with open(path, "r+b") as file:
+        os.fsync(file.fileno())
 
 
 def write_file(target: StrPath, content: bytes, *, durable: bool = False) -> None:

@@ -9,6 +9,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _UNDECODED = re.compile(r"[\ud800-\udfff]")
 _RESERVED = re.compile(r'[<>:"|?*@\\]')
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)", re.IGNORECASE)
+_JUNK_NAMES = frozenset(("__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"))
 _DIGITS = re.compile(r"([0-9]{1,18})")
 
 
@@ -36,6 +37,11 @@ def natural_order(name: str) -> tuple[list[str | int], str]:
     """A sort key that puts `hit_2` before `hit_10`."""
     parts = _DIGITS.split(name_key(name))
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+
+
+def is_junk_name(part: str) -> bool:
+    """What operating systems, editors and VGT's own interrupted writes leave beside real files."""
+    return part.startswith((".", "~$")) or part.lower() in _JUNK_NAMES
 
 
 def event_name_fault(name: str) -> str | None:
@@ -67,6 +73,8 @@ def line_name_fault(name: str) -> str | None:
             return "has a part that ends in a dot or a space"
         if _DEVICE.match(part):
             return f"uses `{part}`, which Windows keeps for a device"
+        if is_junk_name(part):
+            return f"uses `{part}`, which would be skipped as a hidden or temporary file"
         if len(part.encode()) > limits.NAME_PART_BYTES:
             return f"has a part longer than the limit of {limits.NAME_PART_BYTES} bytes"
     return None
@@ -77,4 +85,7 @@ def module_name_fault(name: str) -> str | None:
         return "holds `/`, but a module is one folder"
     if name.startswith(".") and name.strip("."):
         return "starts with a dot, which hides a folder"
+    # The audio folder of module `a.vgt` would be the voice bank of module `a`.
+    if name[-4:].lower() == ".vgt":
+        return "ends in `.vgt`, which is kept for banks"
     return line_name_fault(name)

@@ -1,6 +1,5 @@
 """Carries out an import plan: IDs, then audio, then take records, so that a rerun finishes any part."""
 
-import os
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from vgt_cli.audio.facts import TakeFacts
 from vgt_cli.core.diagnostics import Diagnostic, InputError, Place, error
-from vgt_cli.core.files import check_writable, staged, write_file
+from vgt_cli.core.files import check_writable, staged, wait_for_disk, write_file
 from vgt_cli.pipeline.encoding import Encoding
 from vgt_cli.pipeline.import_plan import ImportPlan, PlannedTake
 from vgt_cli.pipeline.lock_writes import LockWrites
@@ -19,7 +18,10 @@ from vgt_cli.project.platform import Platform
 
 
 def apply_import(workspace: Workspace, plan: ImportPlan) -> None:
-    """Hold the write lock, and plan under it too."""
+    """Hold the write lock, and plan under it too.
+
+    Raises InputError for files that changed since the plan was made, once all the others are in.
+    """
     root = workspace.project.root
     before, after = LockWrites(workspace), LockWrites(workspace)
     for new_id in plan.new_ids:
@@ -33,19 +35,26 @@ def apply_import(workspace: Workspace, plan: ImportPlan) -> None:
 
     before.commit()
     copied: dict[str, dict[str, tuple[Stamp, TakeFacts]]] = defaultdict(dict)
+    changing: list[Diagnostic] = []
     for done, take in enumerate(plan.takes, 1):
-        # Mouth shapes go before the audio that they no longer fit, and come after the audio that they do.
-        if take.old_lipsync or (take.new_lipsync and take.copies_audio):
-            (root / (take.old_lipsync or take.new_lipsync or "")).unlink(missing_ok=True)
         if take.copies_audio:
-            folder = workspace.folder(take.destination.module).path
-            copied[folder][take.target] = _copy(take, f"{root}/{take.target}"), take.facts
+            try:
+                stamp = _copy(take, root)
+            except InputError as refusal:
+                # Its record may stay: it describes only audio with its hash.
+                changing += refusal.diagnostics
+                continue
+            copied[workspace.folder(take.destination.module).path][take.target] = stamp, take.facts
+        elif take.old_lipsync:
+            (root / take.old_lipsync).unlink(missing_ok=True)
         if take.new_lipsync and take.source and take.source.lipsync:
             write_file(root / take.new_lipsync, Path(take.source.lipsync).read_bytes())
         workspace.progress("Copying takes", done, len(plan.takes))
     after.commit()
     for folder, files in copied.items():
         workspace.takes.remember(folder, files)
+    if changing:
+        raise InputError(*changing)
 
 
 def transcode_imported(
@@ -73,18 +82,26 @@ def _changed_files(plan: ImportPlan) -> Iterator[str]:
         yield from filter(None, (take.copies_audio and take.target, take.new_lipsync, take.old_lipsync))
 
 
-def _copy(take: PlannedTake, target: str) -> Stamp:
-    source = take.source
+def _copy(take: PlannedTake, root: Path) -> Stamp:
+    source, target = take.source, f"{root}/{take.target}"
     assert source
     with staged(target) as draft:
-        shutil.copyfile(source.path, draft)
-        if stamp_of(source.path) != source.stamp:
+        try:
+            shutil.copyfile(source.path, draft)
+            unchanged = stamp_of(source.path) == source.stamp
+        except FileNotFoundError as failure:
+            if failure.filename != source.path:
+                raise
+            unchanged = False
+        if not unchanged:
             hint = "wait until it has finished saving or downloading, then run the import again"
             raise InputError(
                 error("take-changing", "this file changed while it was imported", hint, Place(source.shown))
             )
         # After a power cut a new take can be copied again, but an old one must not have become empty.
         if take.action == "replaced":
-            with open(draft, "r+b") as file:
-                os.fsync(file.fileno())
+            wait_for_disk(draft)
+        # Mouth shapes go before the audio that they no longer fit, and come after the audio that they do.
+        if lipsync := take.old_lipsync or take.new_lipsync:
+            (root / lipsync).unlink(missing_ok=True)
     return stamp_of(target)

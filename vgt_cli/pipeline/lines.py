@@ -30,6 +30,12 @@ def split_line(typed: str) -> tuple[str, str]:
     return module, line_name(line)
 
 
+def whole_module(typed: str) -> str | None:
+    """The module, if `MODULE[/LINE]` names no line."""
+    module = typed.replace("\\", "/").rstrip("/")
+    return None if "/" in module else module
+
+
 def find_line(module: Module, name: str) -> Line:
     if line := module.lines.get(name_key(name)):
         return line
@@ -60,18 +66,19 @@ def rename(workspace: Workspace, old_typed: str, new_typed: str) -> Outcome:
         if fault:
             raise InputError(error("bad-name", f"the name `{name}` {fault}", "choose another"))
     book = sound_book(workspace)
-    source = load_whole(workspace, workspace.module_name(old_module))
-    line = find_line(source, old_name)
-    target = load_whole(workspace, workspace.spelling(new_module))
-    same_module = name_key(source.name) == name_key(target.name)
-    respelt = same_module and name_key(line.name) == name_key(new_name)
+    arrived = [] if book.claims(old_module, old_name) else book.claims(new_module, new_name)
+    resumed = any(book.has_been(claim, old_module, old_name) for claim in arrived)
+    # A module that has lost its only line is a module no more.
+    source = load_whole(workspace, (workspace.spelling if resumed else workspace.module_name)(old_module))
+    same_module = name_key(source.name) == name_key(new_module)
+    target = source if same_module else load_whole(workspace, workspace.spelling(new_module))
+    respelt = same_module and name_key(old_name) == name_key(new_name)
     there = None if respelt else target.lines.get(name_key(new_name))
-    resumed = line.renamed_to and [*map(name_key, line.renamed_to)] == [
-        name_key(target.name),
-        name_key(new_name),
-    ]
+    line = source.lines.get(name_key(old_name), Line(old_name)) if resumed else find_line(source, old_name)
     if not line.ids and not resumed:
         hint = "it has no take yet, so just change its cells; or run `vgt import` first"
+        if line.renamed_to:
+            hint = f"it is now `{'/'.join(line.renamed_to)}`; rename that"
         raise InputError(error("unknown-line", f"`{source.name}/{line.name}` has no resource ID", hint))
     if there and (there.takes.keys() & line.takes.keys() if resumed else there.ids or there.takes):
         hint = "choose another name, or `vgt remove` that line first"
@@ -79,10 +86,13 @@ def rename(workspace: Workspace, old_typed: str, new_typed: str) -> Outcome:
 
     change = Relocation(workspace)
     if resumed:
-        claims = book.claims(target.name, new_name)
+        claims, new_name = arrived, arrived[0].line
         line.ids = [claim.id for claim in claims]
     else:
-        claims = [book.revised(claim, LIVE) for claim in book.claims(source.name, line.name)]
+        claims = [
+            claim if same_module and claim.line == new_name else book.revised(claim, LIVE)
+            for claim in book.claims(source.name, line.name)
+        ]
     for locale in () if same_module else source.take_records:
         for record in source.records(line, locale):
             change.first.add_take(target.name, locale, record)
@@ -100,8 +110,7 @@ def rename(workspace: Workspace, old_typed: str, new_typed: str) -> Outcome:
 def remove(workspace: Workspace, typed: str) -> Outcome:
     book = sound_book(workspace)
     change = Relocation(workspace)
-    if "/" not in typed.replace("\\", "/").rstrip("/"):
-        name = typed.rstrip("/\\")
+    if name := whole_module(typed):
         folder = workspace.survey.folders.get(name_key(name))
         module = workspace.load_one(folder.name if folder else workspace.module_name(name))
         lines = list(module.lines.values())
@@ -124,8 +133,7 @@ def remove(workspace: Workspace, typed: str) -> Outcome:
         for claim in book.claims(module.name, line.name):
             change.first.add_id(book.revised(claim, RETIRED))
         for take in line.takes.values():
-            for file in filter(None, (take.lipsync, take.file)):
-                change.set_aside(file)
+            change.set_take_aside(take)
         cells = _cells(lines)
     change.apply()
     return Outcome(sorted(each for line in lines for each in line.ids), change.moves, cells)

@@ -67,6 +67,8 @@ def read_manifest(path: Path) -> Manifest:
         if _of(int, document["format"]) > FORMAT:
             message = f"the manifest has format {document['format']}; this VGT reads up to {FORMAT}"
             raise InputError(error("newer-version", message, "upgrade VGT", place))
+        if document["format"] < 1:
+            raise ValueError("there is no such format")
         archives = {name: _content(each) for name, each in document["archives"].items()}
         if any(name != Path(name).name or "\\" in name for name in archives):
             raise ValueError("an archive lies outside the package")

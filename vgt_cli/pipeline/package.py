@@ -27,6 +27,7 @@ from vgt_cli.pipeline.manifest import (
 )
 from vgt_cli.pipeline.shipped import check_shipped
 from vgt_cli.pipeline.stamps import list_files
+from vgt_cli.pipeline.survey import is_junk
 from vgt_cli.pipeline.validate import validate
 from vgt_cli.pipeline.verify import verify_package
 from vgt_cli.pipeline.workspace import Workspace
@@ -71,7 +72,8 @@ def package(
 
     built = build(workspace, platform, scheduler=scheduler)
     found = list(dict.fromkeys([*found, *built.diagnostics]))
-    sizes = {path: size for path, size, *_ in sorted(list_files(str(built.folder)))}
+    # Finder and Explorer may drop a file of theirs into the folder at any moment.
+    sizes = {path: size for path, size, *_ in sorted(list_files(str(built.folder))) if not is_junk(path)}
     found += _check_sizes(sizes, settings, platform)
     _stop_if_failed(found, strict)
 
@@ -84,6 +86,9 @@ def package(
         if faults := verify_package(stage, workspace.progress)[1]:
             raise InputError(*found, *faults)
         _publish(stage, folder, manifest)
+    except OSError as failure:
+        failure.filename = failure.filename or str(folder)
+        raise
     finally:
         shutil.rmtree(stage, ignore_errors=True)
     return PackageResult(folder, manifest, patch, built.transcoded, built.banks_written, found)

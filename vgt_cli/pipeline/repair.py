@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vgt_cli.core.diagnostics import Diagnostic, InputError, Place, error
 from vgt_cli.core.names import name_key
-from vgt_cli.pipeline.lines import load_whole, split_line
+from vgt_cli.pipeline.lines import load_whole, split_line, whole_module
 from vgt_cli.pipeline.manifest import read_manifest
 from vgt_cli.pipeline.modules import take_records
 from vgt_cli.pipeline.relocation import Relocation
@@ -33,28 +33,35 @@ def repair(workspace: Workspace, keep: Sequence[str], shipped: Path | None) -> R
         raise InputError(*damage)
     done = Repairs()
     if keepers := _keepers(workspace.ids.book, keep, shipped):
+        # The moves are planned again afterwards, but a read-only file should stop the whole repair.
+        _reunion(workspace, Repairs()).check()
         _settle(workspace, keepers, done)
         workspace = workspace.again()
     done.diagnostics += workspace.ids.diagnostics
-    _reunite(workspace, done)
+    _reunion(workspace, done).apply()
     return done
 
 
-def _keepers(book: IdBook, keep: Sequence[str], shipped: Path | None) -> dict[int, IdRecord]:
-    """For each contested ID that the options decide, the claim that stands."""
-    named = set()
-    for module, line in map(split_line, keep):
-        if not book.claims(module, line):
-            rivals = (f"{each.module}/{each.line}" for claims in book.conflicts.values() for each in claims)
-            hint = (
-                did_you_mean(f"{module}/{line}", rivals) + "`vgt validate` names the lines that share an ID"
-            )
-            raise InputError(error("unknown-line", f"`{module}/{line}` has no resource ID", hint))
-        named.add((name_key(module), name_key(line)))
+def _named(book: IdBook, typed: str) -> list[tuple[str, str]]:
+    """The keys of the line that `--keep` names, or of all the lines of the module that it names."""
+    if module := whole_module(typed):
+        keys = [(name_key(module), line) for line in book.lines.get(name_key(module), ())]
+    else:
+        keys = [owner_key(claim) for claim in book.claims(*split_line(typed))]
+    if not keys:
+        rivals = (f"{each.module}/{each.line}" for claims in book.conflicts.values() for each in claims)
+        hint = did_you_mean(typed, rivals) + "`vgt validate` names the lines that share an ID"
+        raise InputError(error("unknown-line", f"`{typed}` has no resource ID", hint))
+    return keys
+
+
+def _keepers(book: IdBook, keep: Sequence[str], shipped: Path | None) -> dict[int, IdRecord | None]:
+    """For each contested ID that the options decide, the claim that stands, if any does."""
+    named = {key for typed in keep for key in _named(book, typed)}
     lines = read_manifest(shipped).lines if shipped else []
     released = {each: line for line in lines for each in (line.id, *line.aliases)}
 
-    keepers = {}
+    keepers: dict[int, IdRecord | None] = {}
     for resource_id, claims in book.conflicts.items():
         chosen = [claim for claim in claims if owner_key(claim) in named]
         if not chosen and (was := released.get(resource_id)):
@@ -67,20 +74,31 @@ def _keepers(book: IdBook, keep: Sequence[str], shipped: Path | None) -> dict[in
             chosen = claims[:1]
         if len(chosen) == 1:
             keepers[resource_id] = chosen[0]
+
+    # The line that shipped has since lost the ID, and another branch gave it out again: nobody may keep it.
+    for resource_id, was in released.items():
+        claims = book.standing(resource_id)
+        if (
+            claims
+            and any(book.has_been(each, was.module, was.line) for each in book.history[resource_id])
+            and not any(book.has_been(claim, was.module, was.line) for claim in claims)
+            and not any(owner_key(claim) in named for claim in claims)
+        ):
+            keepers[resource_id] = None
     return keepers
 
 
-def _settle(workspace: Workspace, keepers: dict[int, IdRecord], done: Repairs) -> None:
+def _settle(workspace: Workspace, keepers: dict[int, IdRecord | None], done: Repairs) -> None:
     """Each loser gets its new ID before it loses the old one, so it is never without."""
     book, change = workspace.ids.book, Relocation(workspace)
     losers: dict[str, list[IdRecord]] = defaultdict(list)
     for resource_id, keeper in keepers.items():
-        for claim in book.conflicts[resource_id]:
+        for claim in book.standing(resource_id):
             if claim != keeper:
                 losers[claim.module].append(claim)
                 outranking = (
                     book.revised(keeper, LIVE)
-                    if claim.origin == keeper.origin
+                    if keeper and claim.origin == keeper.origin
                     else book.revised(claim, RETIRED)
                 )
                 change.then.add_id(outranking)
@@ -103,7 +121,8 @@ def _settle(workspace: Workspace, keepers: dict[int, IdRecord], done: Repairs) -
     change.apply()
 
 
-def _reunite(workspace: Workspace, done: Repairs) -> None:
+def _reunion(workspace: Workspace, done: Repairs) -> Relocation:
+    """Brings takes and their records to the lines that were renamed without them."""
     book, change = workspace.ids.book, Relocation(workspace)
     travelled = [owner for each, owner in book.owners.items() if len(book.history[each]) > 1]
     keys = {name_key(record.module) for owner in travelled for record in book.lineage(owner)}
@@ -142,10 +161,10 @@ def _reunite(workspace: Workspace, done: Repairs) -> None:
                     carry_record(home, line, take)
                     change.move_take(take, home.name, line.name)
                 elif rival.sha256 == take.sha256:
-                    change.set_aside(take.file)
+                    change.set_take_aside(take)
                 else:
                     message = f"this and {rival.file} are both the {locale} take of `{home.name}/{line.name}`"
                     hint = "delete the one that you do not want, then run `vgt repair` again"
                     done.diagnostics.append(error("duplicate-take", message, hint, Place(take.file)))
-    change.apply()
     done.moves = change.moves
+    return change

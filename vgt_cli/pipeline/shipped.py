@@ -16,9 +16,10 @@ def check_shipped(book: IdBook, shipped: Iterable[ShippedLine]) -> Iterator[Diag
             owner = book.owners.get(resource_id)
             was = f"ID {resource_id} shipped as `{module}/{line}`"
             if owner and not book.has_been(owner, module, line):
-                yield error(
-                    "id-changed-owner", f"{was}, but is now `{owner.module}/{owner.line}`", hint, place
-                )
+                message = f"{was}, but is now `{owner.module}/{owner.line}`"
+                merged = any(book.has_been(each, module, line) for each in book.history[resource_id])
+                remedy = "run `vgt repair --shipped MANIFEST` to give that line a new ID" if merged else hint
+                yield error("id-changed-owner", message, remedy, place)
             elif resource_id not in book.history:
                 if now := book.claims(module, line):
                     yield error(

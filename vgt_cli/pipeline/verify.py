@@ -15,12 +15,14 @@ from vgt_cli.bank.index import IndexBank, IndexedModule
 from vgt_cli.bank.lines import TextBank, VoiceBank
 from vgt_cli.core.diagnostics import Diagnostic, InputError, Place, error
 from vgt_cli.core.files import file_sha256
+from vgt_cli.core.names import is_junk_name, name_key
 from vgt_cli.core.progress import Progress
 from vgt_cli.pipeline.manifest import MANIFEST, PATCH_ARCHIVE, PATCH_LIST, Content, Manifest, read_manifest
 from vgt_cli.pipeline.stamps import list_files
 
 _HINT = "copy the package again, or make it again with `vgt package`"
-_ZIP_FAULTS = (zipfile.BadZipFile, NotImplementedError, RuntimeError, EOFError, ValueError)
+# OSError is a seek to a damaged offset: the disk has just been read for the hash.
+_ZIP_FAULTS = (zipfile.BadZipFile, RuntimeError, EOFError, ValueError, OverflowError, OSError)
 AnyBank = TypeVar("AnyBank", Bank, TextBank, VoiceBank, IndexBank)
 
 
@@ -62,14 +64,14 @@ def verify_package(folder: Path, progress: Progress) -> tuple[int, list[Diagnost
         found += [
             _fault(path, "the manifest does not list this archive")
             for path in sorted(folder.glob("*.zip"))
-            if path.name not in manifest.archives
+            if path.name not in manifest.archives and not is_junk_name(path.name)
         ]
         if not found:
             banks = _Banks(
                 folder, manifest.files, lambda path: archives[manifest.archive_of[path]].read(path)
             )
             found += banks.check()
-            found += () if found else banks.check_lines(manifest)
+            found += () if found else banks.check_manifest(manifest)
     return len(manifest.files), found
 
 
@@ -82,6 +84,9 @@ def _check_members(name: str, archive: zipfile.ZipFile, manifest: Manifest) -> I
     members = {member.filename: member for member in archive.infolist()}
     if len(members) != len(archive.infolist()):
         yield "it holds two files of one name"
+    if any(member.compress_type != zipfile.ZIP_STORED for member in members.values()):
+        yield "it is compressed, so it is not as VGT wrote it"
+        return
     if name == PATCH_ARCHIVE:
         try:
             expected = (
@@ -115,6 +120,8 @@ class _Banks:
         self._paths = paths
         self._read = read
         self._indexes: list[IndexBank] = []
+        self._needed: set[str] = set()
+        self._line_names: dict[int, str] = {}
 
     def check(self) -> Iterator[Diagnostic]:
         for name in sorted({layout.index_file(), *filter(layout.is_index_file, self._paths)}):
@@ -129,14 +136,26 @@ class _Banks:
                 except BankError as fault:
                     yield self._bank_fault(fault)
 
-    def check_lines(self, manifest: Manifest) -> Iterator[Diagnostic]:
+    def check_manifest(self, manifest: Manifest) -> Iterator[Diagnostic]:
+        """Call after `check`. The next release's patch and ID check rest on the manifest being true."""
+        return (_fault(self._folder / MANIFEST, problem) for problem in self._disagreements(manifest))
+
+    def _disagreements(self, manifest: Manifest) -> Iterator[str]:
+        for platform in sorted({index.info.platform for index in self._indexes} - {manifest.platform}):
+            yield f"the banks are for platform `{platform}`, not `{manifest.platform}`"
+        yield from (f"no bank needs `{path}`" for path in sorted(manifest.files.keys() - self._needed))
         index_of = {module: index for index in self._indexes for module in index}
+        listed = set()
         for module, line, resource_id, aliases in manifest.lines:
             for each in (resource_id, *aliases):
+                listed.add(each)
                 if module not in index_of or not _owns(index_of[module], module, each, resource_id):
-                    yield _fault(
-                        self._folder / MANIFEST, f"the index does not give ID {each} to `{module}/{line}`"
-                    )
+                    yield f"the index does not give ID {each} to `{module}/{line}`"
+            if name_key(banked := self._line_names.get(resource_id, line)) != name_key(line):
+                yield f"the banks give ID {resource_id} to `{banked}`, not `{line}`"
+        indexed = sum(run.last - run.first + 1 for index in self._indexes for run in index.id_ranges())
+        if indexed != len(listed):
+            yield f"it lists {len(listed):,} IDs, but the index has {indexed:,}"
 
     def _check_module(self, index: IndexBank, module: IndexedModule) -> None:
         path = layout.events_file(module.name)
@@ -145,6 +164,7 @@ class _Banks:
         for line, resource_id in ids.items():
             if resource_id and not _owns(index, module.name, resource_id, resource_id):
                 raise BankError("bad-package", f"the index does not give ID {resource_id} to `{line}`", path)
+        self._line_names.update({resource_id: line for line, resource_id in ids.items() if resource_id})
         for locale in module.text_locales:
             self._open(TextBank, layout.text_file(locale, module.name))
         for locale in module.voice_locales:
@@ -152,11 +172,13 @@ class _Banks:
             for voice in self._open(VoiceBank, path).values():
                 if ids.get(voice.line, voice.resource_id) != voice.resource_id:
                     raise BankError("bad-package", f"`{voice.line}` has another ID in the event bank", path)
+                self._line_names[voice.resource_id] = voice.line
                 self._require(layout.audio_file(locale, module.name, voice.resource_id, index.info.extension))
 
     def _require(self, path: str) -> None:
         if path not in self._paths:
             raise BankError("bad-package", "the banks need this file, but it is missing", path)
+        self._needed.add(path)
 
     def _open(self, kind: type[AnyBank], path: str) -> AnyBank:
         self._require(path)

@@ -64,6 +64,10 @@ class IdBook:
     def claims(self, module: str, line: str) -> list[IdRecord]:
         return self.lines.get(name_key(module), {}).get(name_key(line), [])
 
+    def standing(self, resource_id: int) -> list[IdRecord]:
+        """The lines that claim an ID now: none, its owner, or those in conflict."""
+        return _standing_claims(self.history.get(resource_id, []))
+
     def lineage(self, claim: IdRecord) -> list[IdRecord]:
         """Every record of this claim, under each name that it has had."""
         return [record for record in self.history[claim.id] if record.origin == claim.origin]
@@ -72,8 +76,8 @@ class IdBook:
         return (name_key(module), name_key(line)) in map(owner_key, self.lineage(claim))
 
     def revised(self, claim: IdRecord, state: str) -> IdRecord:
-        """A record that outranks all that the ID has so far."""
-        return claim._replace(revision=1 + max(each.revision for each in self.history[claim.id]), state=state)
+        """A record that outranks all that the claim has so far."""
+        return claim._replace(revision=1 + max(each.revision for each in self.lineage(claim)), state=state)
 
     def allocate(self, module: str, lines: Iterable[str], settings: Settings) -> list[IdRecord]:
         """New IDs, which later calls will not give out again."""
@@ -96,7 +100,8 @@ class IdBook:
         spans = settings.module(module).id_ranges
         pool = settings.defaults.id_ranges
         # A module's own ranges may lie inside the pool of [defaults], and are then no part of it.
-        others = [each.id_ranges for each in settings.modules.values() if each.id_ranges not in (spans, pool)]
+        rivals = settings.modules.values() if spans in ((), pool) else ()
+        others = [each.id_ranges for each in rivals if each.id_ranges != pool]
         if not spans:
             choices = limits.MAX_ID - limits.PROJECT_LINES - _FIRST_HASHED_ID
             start = _FIRST_HASHED_ID + int.from_bytes(_digest(module, *names)[:8], "little") % choices
