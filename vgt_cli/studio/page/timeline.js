@@ -1,0 +1,97 @@
+// Draws clips against one ruler: a waveform with markers for each, and a scene's lines by speaker.
+
+import { $, fill, h, percent, svg } from "./dom.js";
+import { language } from "./words.js";
+
+const BUCKETS = 900;
+const MOST_MARKERS = 200;
+const SPEAKER_COLOURS = 5;
+
+let length = 1;
+
+function outline(buffer) {
+  const channels = [buffer.getChannelData(0), buffer.getChannelData(1)];
+  const step = Math.ceil(buffer.length / BUCKETS);
+  const [above, below] = [[], []];
+  for (let bucket = 0; bucket <= BUCKETS; bucket++) {
+    let [high, low] = [0.008, -0.008];
+    for (const samples of channels) {
+      for (const sample of samples.subarray(bucket * step, (bucket + 1) * step)) {
+        if (sample > high) high = sample;
+        else if (sample < low) low = sample;
+      }
+    }
+    above.push(`${bucket} ${-high.toFixed(3)}`);
+    below.push(`${bucket} ${-low.toFixed(3)}`);
+  }
+  return `M${[...above, ...below.reverse()].join("L")}z`;
+}
+
+function waveform(clip) {
+  clip.outline ??= outline(clip.buffer);
+  const attributes = { class: "wave", viewBox: `0 -1 ${BUCKETS} 2`, preserveAspectRatio: "none" };
+  return svg("svg", { ...attributes, style: { width: percent(clip.buffer.duration / length) } }, svg("path", { d: clip.outline }));
+}
+
+function marker([time, label]) {
+  return h(`span.marker.${time / length > 0.88 ? "late" : ""}`, { style: { left: percent(time / length) } }, label && h("span", null, label));
+}
+
+function remarks(clip) {
+  const spoken = new Set(clip.lines.map((line) => line.voice_locale));
+  const others = [...spoken].filter((locale) => locale && locale !== clip.voice && locale !== "common");
+  return [
+    others.length > 0 && `falls back to ${others.map(language).join(", ")}`,
+    (clip.no_take || spoken.has(null)) && (spoken.size > 1 ? "a line has no take" : "no take: silence"),
+    clip.stand_in && "PCM stands in for this platform's codec",
+    clip.cut && "cut short",
+  ].filter(Boolean);
+}
+
+function ruler() {
+  const step = [0.1, 0.25, 0.5, 1, 2, 5, 10, 30].find((each) => length / each <= 10) ?? 60;
+  const times = Array.from({ length: Math.ceil((0.96 * length) / step) }, (_, at) => +(at * step).toFixed(2));
+  return h("div.lane.ruler", null, h("span"), h("div.track", null, times.map((time) => h("span", { style: { left: percent(time / length) } }, `${time} s`))));
+}
+
+function speakerLanes(clip, playFrom) {
+  const speakers = [...new Set(clip.lines.map((line) => line.speaker))];
+  const block = (line) => {
+    const style = { left: percent(line.start / length), width: percent((line.end - line.start) / length) };
+    return h("button.block", { style, lang: line.text_locale, title: line.text || line.line, onclick: () => playFrom(line.start) }, line.text || line.line);
+  };
+  return speakers.map((speaker, at) =>
+    h(
+      `div.lane.speaker.hue-${at % SPEAKER_COLOURS}`,
+      null,
+      h("span.label", { title: speaker }, speaker || "No speaker"),
+      h("div.track", null, clip.lines.filter((line) => line.speaker === speaker).map(block)),
+    ),
+  );
+}
+
+export function drawTimeline(clips, active, playFrom) {
+  length = Math.max(0.1, ...clips.map((clip) => clip.buffer?.duration ?? 0));
+  const lane = (clip, at) => {
+    const seek = (event) => {
+      const { left, width } = event.currentTarget.getBoundingClientRect();
+      playFrom(((event.clientX - left) / width) * length, at);
+    };
+    const label = [h("b", null, language(clip.voice)), h("span.faint", null, clip.source ? "source" : clip.platform)];
+    const title = clips.length > 1 ? "Hear this one (C switches)" : "Hear it from the start";
+    const markers = clip.lines.flatMap((line) => line.markers).slice(0, MOST_MARKERS);
+    return h(
+      `div.lane.clip.${at === active ? "active" : ""}`,
+      null,
+      h("button.label", { "data-key": `clip-${at}`, title, "aria-pressed": at === active, onclick: () => playFrom(0, at) }, label),
+      h("div.track", { onclick: seek }, clip.buffer && waveform(clip), markers.map(marker), h("span.remarks", null, remarks(clip).join(" · "))),
+    );
+  };
+  const scene = clips[active].lines.length > 1 && speakerLanes(clips[active], playFrom);
+  const playhead = clips[active].buffer && h("div.sweep", null, h("i", { id: "playhead" }));
+  fill($("timeline"), h("div.lanes", null, ruler(), clips.map(lane), scene, playhead));
+}
+
+export function movePlayhead(time) {
+  $("playhead").style.left = percent(time / length);
+}

@@ -1,0 +1,29 @@
+// How numbers, languages and places are written.
+
+const languages = new Intl.DisplayNames("en", { type: "language", fallback: "code" });
+
+export const number = (value) => value.toLocaleString("en");
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const seconds = (value) => `${value.toFixed(2)} s`;
+export const share = (value) => (value > 0 && value < 0.05 ? "<0.1%" : `${+value.toFixed(1)}%`);
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export function language(locale) {
+  if (locale === "common") return "Every language";
+  try {
+    return languages.of(locale);
+  } catch {
+    return locale;
+  }
+}
+
+export const languageOptions = (locales) => locales.map((locale) => [locale, language(locale)]);
+
+export function byteSize(size) {
+  const step = Math.min(4, Math.floor(Math.log10(size || 1) / 3));
+  return `${(size / 1000 ** step).toFixed(step ? 1 : 0)} ${["B", "kB", "MB", "GB", "TB"][step]}`;
+}
+
+export function place({ file, sheet, cell }) {
+  return [file, [sheet, cell].filter(Boolean).join("!")].filter(Boolean).join(":");
+}

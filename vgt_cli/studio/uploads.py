@@ -1,0 +1,108 @@
+"""Dropped files, kept under `.vgt/uploads/` from the drop until they are imported or given up."""
+
+import secrets
+import shutil
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+from starlette.concurrency import run_in_threadpool
+
+from vgt_cli.core import limits
+from vgt_cli.core.diagnostics import InputError, MachineError, Place, UsageError, error
+from vgt_cli.core.names import line_name_fault
+
+MOST_BYTES = 64 * 10**9
+MOST_FILES = 200_000
+_SPARE_BYTES = 200 * 10**6
+_USE_THE_COMMAND = "drop it in parts, or use `vgt import`"
+
+
+@dataclass
+class _Batch:
+    folder: Path
+    files: int = 0
+    size: int = 0
+
+
+class Uploads:
+    def __init__(self, root: Path) -> None:
+        self._all = root / ".vgt" / "uploads"
+        self._own = self._all / secrets.token_hex(4)
+        self._batches: dict[str, _Batch] = {}
+        self._lock: BaseFileLock = FileLock(self._own.with_suffix(".lock"), thread_local=False)
+
+    def sweep(self) -> None:
+        """Remove what a studio that was killed left behind. A living one holds its lock."""
+        for path in self._all.glob("*.lock"):
+            with suppress(Timeout, OSError):
+                with FileLock(path, timeout=0):
+                    shutil.rmtree(path.with_suffix(""), ignore_errors=True)
+                path.unlink(missing_ok=True)
+
+    def begin(self, size: int) -> str:
+        """`size` is what the page expects to send, so that too much is refused before the wait."""
+        self._all.mkdir(parents=True, exist_ok=True)
+        self._check_room(size)
+        if not self._lock.is_locked:
+            self._lock.acquire()
+        name = secrets.token_hex(4)
+        (self._own / name).mkdir(parents=True)
+        self._batches[name] = _Batch(self._own / name)
+        return name
+
+    def folder(self, name: str) -> Path:
+        return self._batch(name).folder
+
+    async def receive(self, name: str, path: str, size: int, chunks: AsyncIterator[bytes]) -> None:
+        batch, place = self._batch(name), Place(path)
+        # These rules keep a path below its folder on every system. `@` is only reserved in a line's name.
+        if fault := line_name_fault(path.replace("@", "_")):
+            raise UsageError(error("bad-name", f"this path {fault}", "rename it, and drop it again", place))
+        if size > limits.TAKE_BYTES:
+            raise UsageError(error("limit", "the file is past the limit of 4 GiB", "shorten it", place))
+        if sum(each.files for each in self._batches.values()) >= MOST_FILES:
+            raise UsageError(error("limit", f"the drop has more than {MOST_FILES:,} files", _USE_THE_COMMAND))
+        self._check_room(size)
+        target = batch.folder / path
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.touch(exist_ok=False)
+        except (FileExistsError, NotADirectoryError):
+            message = "two of the dropped files have this name"
+            raise UsageError(error("duplicate-take", message, "drop only one of them", place)) from None
+        batch.files, batch.size = batch.files + 1, batch.size + size
+        try:
+            with target.open("wb") as file:
+                async for chunk in chunks:
+                    await run_in_threadpool(file.write, chunk)
+        except BaseException:
+            target.unlink(missing_ok=True)
+            raise
+
+    def discard(self, name: str) -> None:
+        if batch := self._batches.pop(name, None):
+            shutil.rmtree(batch.folder, ignore_errors=True)
+
+    def close(self) -> None:
+        self._lock.release()
+        shutil.rmtree(self._own, ignore_errors=True)
+        with suppress(OSError):
+            self._own.with_suffix(".lock").unlink(missing_ok=True)
+            self._all.rmdir()
+
+    def _batch(self, name: str) -> _Batch:
+        batch = self._batches.get(name)
+        if not (batch and batch.folder.is_dir()):
+            raise InputError(error("upload-gone", "the dropped files are no longer here", "drop them again"))
+        return batch
+
+    def _check_room(self, size: int) -> None:
+        if size + sum(each.size for each in self._batches.values()) > MOST_BYTES:
+            message = f"the drop is past the limit of {MOST_BYTES // 10**9} GB"
+            raise UsageError(error("limit", message, _USE_THE_COMMAND))
+        if size + _SPARE_BYTES > shutil.disk_usage(self._all).free:
+            message = "the project's disk has no room for the dropped files"
+            raise MachineError(error("disk-full", message, "free some space, then drop them again"))
