@@ -75,7 +75,7 @@ def _decode(content: bytes) -> dict[str, Any]:
         problem, hint = f"line {line} of the settings is not UTF-8", "save the file as UTF-8"
     except (ValueError, RecursionError) as failure:
         problem = f"the settings are not valid TOML: {failure}"
-        hint = "text goes in straight quotes, and a Windows path or a pattern in single ones: 'C:\\tools'"
+        hint = "use plain spaces and straight quotes, and single ones for a Windows path: 'C:\\tools'"
     raise InputError(error("bad-settings-file", problem, hint, SETTINGS_PLACE))
 
 
