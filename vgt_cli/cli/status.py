@@ -87,9 +87,7 @@ def _describe(run: Run, production: "Production", every: bool) -> None:
         run.say()
         _table(run, [title, "Locale"], rows)
         if len(rows) < len(tallies):
-            run.say(
-                (f"... and {len(tallies) - len(rows):,} more with no more to record; --all lists them", "dim")
-            )
+            run.say((f"... and {len(tallies) - len(rows):,} more; --all lists them", "dim"))
     run.say()
     if left := len(production.outstanding):
         run.say(f"{counted(left, 'take')} to record; `vgt script --pickups` lists them.")

@@ -56,10 +56,8 @@ def write_script(workspace: Workspace, selection: Selection, target: Path | None
 
     tabs: dict[str, list[ScriptRow]] = {locale: [] for locale in locales}
     parts = []
-    for (locale, _), rows in sorted(
-        by_part.items(), key=lambda item: (locales.index(item[0][0]), item[0][1])
-    ):
-        tabs[locale] += rows
+    for locale, speaker in sorted(by_part, key=lambda key: (locales.index(key[0]), not key[1], key[1])):
+        tabs[locale] += (rows := by_part[locale, speaker])
         parts.append(Part(locale, rows[0].speaker, len(rows), sum(word_count(row.text) for row in rows)))
     title = f"{workspace.project.root.name}: {'pickups' if selection.pickups else 'recording script'}"
     write_workbook(workspace, target, _KIND, script_workbook(title, parts, tabs))
@@ -114,7 +112,7 @@ def _is_asked(line: Line, locale: str, pickups: bool) -> bool:
 
 
 def _contexts(module: Module) -> dict[str, _Context]:
-    """A line of several events is shown in its first scene, else in its first event."""
+    """A line of several events gets the lead-in of its first scene, and its first set of variations."""
     contexts: dict[str, _Context] = {}
     events = (each.event for each in module.script.events.values())
     for event in sorted(events, key=lambda event: event.type != "scene"):
@@ -125,7 +123,9 @@ def _contexts(module: Module) -> dict[str, _Context]:
         for keys in steps.values():
             for number, key in enumerate(keys, 1):
                 variation = f"{number} of {len(keys)}" if len(keys) > 1 else ""
-                contexts.setdefault(key, _Context(event.name, variation, before))
+                known = contexts.setdefault(key, _Context(event.name, variation, before))
+                if variation and not known.variation:
+                    contexts[key] = known._replace(event=event.name, variation=variation)
             before = [module.lines[key] for key in keys]
     return contexts
 

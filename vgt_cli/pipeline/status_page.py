@@ -114,7 +114,7 @@ def _outstanding(lines: list[Outstanding]) -> Iterator[str]:
     if not lines:
         return
     rows = []
-    for each in sorted(lines, key=lambda each: STATUSES.index(each.status))[:_MOST_ROWS]:
+    for each in sorted(lines, key=lambda each: (STATUSES.index(each.status), not each.words))[:_MOST_ROWS]:
         was = f"<del>{escape(each.recorded_words)}</del>" if each.recorded_words else ""
         words = (
             escape(each.words) if each.words else f'<span class="none">no {escape(each.locale)} text</span>'

@@ -56,8 +56,8 @@ class _Column(NamedTuple):
     field: str
     header: str
     width: int
-    points: int = 9
-    colour: str = "505A64"
+    points: int = 10
+    colour: str = "3C4650"
     number_format: str = TEXT_FORMAT
     optional: bool = False
     """Left out of a tab in which it would be empty."""
@@ -66,17 +66,17 @@ class _Column(NamedTuple):
 # There is no Event column, so that no program takes a script for an event sheet.
 _NUMBER = _Column("", "No.", 6, number_format="0")
 _PRINTED = (
-    _Column("speaker", "Speaker", 12, 10, "000000", optional=True),
-    _Column("file", "File", 26),
-    _Column("cue", "Cue", 14),
+    _Column("speaker", "Speaker", 12, 11, "000000", optional=True),
+    _Column("file", "File", 24),
+    _Column("cue", "Cue", 13),
     _Column("variation", "Variation", 11, optional=True),
-    _Column("before", "Line before", 26, optional=True),
-    _Column("text", "Text", 54, 13, "000000"),
-    _Column("direction", "Direction", 20, 10, "000000", optional=True),
-    _Column("original", "Original", 26, optional=True),
+    _Column("before", "Line before", 22, optional=True),
+    _Column("text", "Text", 50, 15, "000000"),
+    _Column("direction", "Direction", 18, 11, "000000", optional=True),
+    _Column("original", "Original", 24, optional=True),
     _Column("reference_s", "Ref. (s)", 9, number_format="0.0", optional=True),
-    _Column("status", "Status", 9),
-    _Column("notes", "Notes", 16),
+    _Column("status", "Status", 10),
+    _Column("notes", "Notes", 12),
 )
 _KEYS = (
     _Column("locale", "Locale", 9),
@@ -183,23 +183,24 @@ def _break_pages(sheet: Any, part_lengths: Sequence[int]) -> None:
 
 
 def _styles(sheet: Any, columns: Sequence[_Column], top: Side | None) -> list[int]:
-    return [
-        style_number(
-            sheet,
-            font=Font(
-                name="Calibri", size=column.points, color=column.colour, italic=column.field == "direction"
-            ),
-            alignment=Alignment(
-                horizontal=None if column.number_format == TEXT_FORMAT else "center",
-                vertical="center",
-                wrap_text=column not in _KEYS,
-            ),
-            border=Border(top=top, bottom=_THIN, left=_THIN if column.field == "notes" else None),
-            fill=_TEXT_FILL if column.field == "text" else PatternFill(),
-            number_format=column.number_format,
+    numbers = []
+    for column in columns:
+        spoken = column.field == "text"
+        alignment = Alignment(vertical="center", wrap_text=column not in _KEYS)
+        if column.number_format != TEXT_FORMAT:
+            alignment.horizontal = "center"
+        font = Font(name="Calibri", size=column.points, color=column.colour, i=column.field == "direction")
+        numbers.append(
+            style_number(
+                sheet,
+                font=font,
+                alignment=alignment,
+                border=Border(top=top, bottom=_THIN, left=_THIN, right=_THIN),
+                fill=_TEXT_FILL if spoken else PatternFill(),
+                number_format=column.number_format,
+            )
         )
-        for column in columns
-    ]
+    return numbers
 
 
 def _rows(
@@ -219,6 +220,6 @@ def _rows(
 
 def _height(text: str, column: _Column) -> int:
     """Erring on the tall side: a line that is cut off in print is a line that is not recorded."""
-    room = (column.width - 1) * 10.5 / column.points
+    room = (column.width - 2) * 10.5 / column.points
     lines = sum(ceil(text_width(line) / room) or 1 for line in text.split("\n"))
     return ceil(lines * column.points * 1.3)
