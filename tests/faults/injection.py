@@ -15,7 +15,7 @@ class Killed(BaseException):
 
 
 class Fault:
-    """`kill` refuses every later change too, so no clean-up reaches the disk. `full` lasts, but lets files go."""
+    """`kill` refuses every later change too, so no clean-up reaches the disk. `full` stops new files."""
 
     def __init__(self, kind, at):
         self.kind, self.left = kind, at

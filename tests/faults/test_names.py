@@ -1,6 +1,8 @@
 """Any file name either works or is refused by name."""
 
 import os
+import random
+import re
 import sys
 from unicodedata import normalize
 
@@ -8,13 +10,14 @@ import pytest
 
 from tests.projects import spawn_vgt, tree
 from tests.wavs import wav_bytes
+from vgt_cli.core import names
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems cannot make these files")
 TAKE = wav_bytes(seconds=0.05)
 
 
-def deliver(game, *names):
-    for name in names:
+def deliver(game, *files):
+    for name in files:
         game.write(game.delivery / name, TAKE)
     return game.run("import", game.delivery, "--module", "m", "--new", "-j", 1)
 
@@ -22,6 +25,15 @@ def deliver(game, *names):
 def named(result):
     errors = (each for each in result["diagnostics"] if each["severity"] == "error")
     return {each["file"].split("-delivery/")[-1] for each in errors}
+
+
+def test_the_short_cut_for_plain_names_changes_no_verdict(monkeypatch):
+    pieces = [*"a//1²-. \n", "a/" * 8, "CON", "nul", "com", "Lpt", "__MACOSX", "𠮷" * 25]
+    draw = random.Random(0)
+    tried = ["".join(draw.choices(pieces, k=draw.randint(1, 4))) for _ in range(20_000)]
+    verdicts = list(map(names.line_name_fault, tried))
+    monkeypatch.setattr(names, "_PLAIN_LINE", re.compile("(?!)"))
+    assert list(map(names.line_name_fault, tried)) == verdicts
 
 
 def test_odd_names_that_work(game):
@@ -39,29 +51,10 @@ def test_odd_names_that_work(game):
 @linux_only
 @pytest.mark.parametrize("where", ["delivery", "audio"])
 def test_odd_names_that_are_refused(game, where):
-    names = [
-        "con",
-        "AUX.x",
-        "nul/a",
-        "COM¹",
-        "Act1:hi",
-        "a?",
-        "a@b",
-        "dot.",
-        "space ",
-        "dir./a",
-        "tab\ta",
-        "a\nb",
-    ]
-    names += [
-        "x" * 201,
-        "あ" * 67,
-        "/".join("d" * 17),
-        "/".join(["y" * 180] * 3),
-        "a\\b",
-        os.fsdecode(b"\x83\x41"),
-    ]
-    files = [f"{name}.wav" for name in names]
+    lines = ["con", "AUX.x", "nul/a", "COM¹", "Act1:hi", "a?", "a@b", "dot.", "space ", "dir./a", "tab\ta"]
+    lines += ["x" * 201, "あ" * 67, "/".join("d" * 17), "/".join(["y" * 180] * 3)]
+    lines += ["a\nb", "a\\b", os.fsdecode(b"\x83\x41")]
+    files = [f"{line}.wav" for line in lines]
     if where == "audio":
         for file in ["good.wav", *files]:
             game.write(f"modules/m/audio/en/{file}", TAKE)

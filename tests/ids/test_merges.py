@@ -207,3 +207,18 @@ def test_locks_saved_by_a_windows_editor_merge(team, attributes):
     team.add("harbor", "later")
     assert {"harbor/ahoy", "harbor/ours", "harbor/theirs", "harbor/later"} < team.ids().keys()
     assert not team.codes() & UNSETTLED
+
+
+def test_a_take_that_git_moves_with_its_folder_can_be_put_back(team):
+    """Git takes an emptied folder for a renamed one, and offers to move what the other branch added to it."""
+    moved = "modules/inn/audio/en/new.wav"
+    team.merge(
+        partial(team.ok, "rename", "harbor/ahoy", "inn/ahoy"),
+        partial(team.add, "harbor", "new"),
+        conflicts=[moved],
+    )
+    assert [each["file"] for each in team.ok("validate").found("unimported-take")] == [moved]
+    resource_id = team.ids()["harbor/new"]
+    team.write("modules/harbor/audio/en/new.wav", team.sources()[moved])
+    (team.root / moved).unlink()
+    assert team.ids()["harbor/new"] == resource_id and not team.codes() & UNSETTLED

@@ -10,6 +10,8 @@ _UNDECODED = re.compile(r"[\ud800-\udfff]")
 _RESERVED = re.compile(r'[<>:"|?*@\\]')
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)", re.IGNORECASE)
 _JUNK_NAMES = frozenset(("__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"))
+_PLAIN_PART = r"(?!(?:con|prn|aux|nul|com.|lpt.|__macosx)\b)[\w-]+"
+_PLAIN_LINE = re.compile(rf"{_PLAIN_PART}(?:/{_PLAIN_PART}){{0,{limits.NAME_LEVELS - 1}}}", re.IGNORECASE)
 _DIGITS = re.compile(r"([0-9]{1,18})")
 
 
@@ -59,6 +61,9 @@ def event_name_fault(name: str) -> str | None:
 
 def line_name_fault(name: str) -> str | None:
     """As `event_name_fault`, for a name that must also be a path on every system."""
+    # Nearly every name is of this kind, and a project has a million. A character is at most 4 bytes.
+    if len(name) * 4 <= limits.NAME_PART_BYTES and _PLAIN_LINE.fullmatch(name):
+        return None
     if fault := event_name_fault(name):
         return fault
     if found := _RESERVED.search(name):

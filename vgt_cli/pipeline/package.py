@@ -219,13 +219,15 @@ def _write_zip(
 def _publish(stage: Path, folder: Path, manifest: Manifest) -> None:
     """The manifest goes last: until then, the old one does not match the new archives."""
     folder.mkdir(exist_ok=True)
+    # By the listing: on Windows `dlc.zip` would open the obsolete `DLC.zip`, and then go with it.
+    present = {path.name for path in folder.glob("*.zip")}
     changed = [
         name
         for name, content in manifest.archives.items()
-        if not (folder / name).is_file() or _content_of(folder / name) != content
+        if name not in present or _content_of(folder / name) != content
     ]
     changed += [] if holds(folder / MANIFEST, (stage / MANIFEST).read_bytes()) else [MANIFEST]
-    obsolete = [path for path in folder.glob("*.zip") if path.name not in manifest.archives]
+    obsolete = [folder / name for name in sorted(present - manifest.archives.keys())]
     check_writable([*obsolete, *(folder / name for name in changed)])
     for path in obsolete:
         path.unlink()
