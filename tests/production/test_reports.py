@@ -8,6 +8,7 @@ import pytest
 
 from tests.production.studio import script_rows, send
 from tests.projects import Game, run_vgt
+from vgt_cli.pipeline import annotation
 from vgt_cli.pipeline.status import Tally, bar_widths
 from vgt_cli.pipeline.wording import word_count
 
@@ -103,6 +104,13 @@ def test_annotate_marks_each_problem_in_a_copy(game, tmp_path):
     assert "often" in wrong.comment.text
     assert "has no en take" in missing.comment.text
     assert wrong.fill.fgColor != missing.fill.fgColor
+
+
+def test_annotate_says_how_many_repeats_it_leaves_out(game, tmp_path, monkeypatch):
+    monkeypatch.setattr(annotation, "_MOST_OF_A_CODE", 2)
+    game.sheet("village", "Event,Line", *(f"e,{line}" for line in "abcde"))
+    book = openpyxl.load_workbook(game.ok("validate", "--annotate", tmp_path / "out.xlsx")["path"])
+    assert [row[5] for row in book["#Problems"].values][2:] == ["`b` has no en take", "3 more are left out"]
 
 
 def test_status_counts_by_locale_module_and_speaker(village):

@@ -15,7 +15,7 @@ Value = str | float | None
 
 def style_number(sheet: Any, **style: Any) -> int:
     """Registers a style with the workbook, for `row_xml`."""
-    cell: Any = Cell(sheet)
+    cell: Any = Cell(sheet, 1, 1)
     for name, value in style.items():
         setattr(cell, name, value)
     return int(cell.style_id)

@@ -187,7 +187,9 @@ def _styles(sheet: Any, columns: Sequence[_Column], top: Side | None) -> list[in
     for column in columns:
         spoken = column.field == "text"
         alignment = Alignment(vertical="center", wrap_text=column not in _KEYS)
-        if column.number_format != TEXT_FORMAT:
+        if spoken or column.field in ("before", "direction", "original"):
+            alignment.horizontal, alignment.indent = "left", 1
+        elif column.number_format != TEXT_FORMAT:
             alignment.horizontal = "center"
         font = Font(name="Calibri", size=column.points, color=column.colour, i=column.field == "direction")
         numbers.append(
@@ -220,6 +222,6 @@ def _rows(
 
 def _height(text: str, column: _Column) -> int:
     """Erring on the tall side: a line that is cut off in print is a line that is not recorded."""
-    room = (column.width - 2) * 10.5 / column.points
+    room = (column.width - 2.5) * 10.5 / column.points
     lines = sum(ceil(text_width(line) / room) or 1 for line in text.split("\n"))
     return ceil(lines * column.points * 1.3)
