@@ -11,6 +11,7 @@ from typing import Any
 from vgt_cli.core.diagnostics import InputError, MachineError, error
 from vgt_cli.core.progress import Progress
 from vgt_cli.pipeline.faults import as_vgt_error
+from vgt_cli.studio.wording import worded
 
 Json = dict[str, Any]
 
@@ -65,7 +66,7 @@ def outcome(root: Path, work: Callable[[], Json]) -> Json:
     except Exception as failure:
         found = as_vgt_error(failure, root).diagnostics
         errors = [each for each in found if each.is_error] or found
-        shown = [each._asdict() for each in errors[:_MOST_DIAGNOSTICS]]
+        shown = [worded(each) for each in errors[:_MOST_DIAGNOSTICS]]
         return {"ok": False, "diagnostics": shown, "errors": len(errors)}
 
 

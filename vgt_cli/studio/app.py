@@ -177,7 +177,11 @@ class Studio:
             asked.optional(n, str) for n in ("upload", "module", "line", "locale")
         )
         folder = self._uploads.folder(upload) if upload else None
-        return importing.Choices(folder, module, line, locale, asked.flag("new"), asked.flag("replace"))
+        sent = asked.optional("script", str)
+        script = next(self._uploads.folder(sent).iterdir(), None) if sent else None
+        return importing.Choices(
+            folder, script, module, line, locale, asked.flag("new"), asked.flag("replace")
+        )
 
     def _plan(self, project: Project, asked: Asked, progress: Progress) -> Json:
         return importing.preview(project, self._choices(asked), progress)

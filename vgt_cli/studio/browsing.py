@@ -15,6 +15,7 @@ from vgt_cli.studio.activity import Json
 from vgt_cli.studio.asked import Asked
 from vgt_cli.studio.mirror import Snapshot
 from vgt_cli.studio.sheet_view import Listed, searchable
+from vgt_cli.studio.wording import worded
 
 Result = TypeVar("Result")
 
@@ -35,12 +36,14 @@ def overview(snapshot: Snapshot) -> Json:
         "reference": settings and settings.reference_locale,
         "texts": list(dict.fromkeys([settings.source_locale, *texts])) if settings else [],
         "platforms": list(settings.platforms) if settings else [],
+        "unreadable": snapshot.unreadable,
+        "has_filters": any(each.view.has_filters for each in modules),
         "modules": [
             {
                 "name": each.view.module.name,
                 "lines": len(each.view.module.script.lines),
                 "coverage": each.view.coverage,
-                "unreadable": each.unreadable,
+                "is_outdated": each.kept is not None,
             }
             for each in modules
         ],
@@ -62,7 +65,10 @@ class Browser:
         if status:
             found = self._remembered(self._with_status, module, terms, locale, status)
         start, text = asked.count("offset"), asked.optional("text", str)
-        page = [_row(row, text, terms) for row in found[start : start + PAGE]]
+        page = [
+            _row(row, text, terms) | {"starts": at == 0 or row.scripted is not found[at - 1].scripted}
+            for at, row in enumerate(found[start : start + PAGE], start)
+        ]
         return {"total": len(found), "items": page, "counts": counts, "index": self._index(found, asked)}
 
     def problems(self, asked: Asked) -> Json:
@@ -145,7 +151,7 @@ class Browser:
             takes = (each for each in line.takes.values() if line.is_stale(each) and not each.is_scratch)
             if take := next((each for each in takes if place(f"text:{each.locale}") == found.place), None):
                 stale = {"locale": take.locale, "words": line.words(take.locale)}
-        return {**found._asdict(), "row": row and _identity(row), "stale": stale}
+        return {**worded(found), "row": row and _identity(row), "stale": stale}
 
     def _line(self, line: Line) -> Json:
         script, takes = line.script, []
@@ -190,7 +196,9 @@ def _event(scripted: ScriptEvent, lines: dict[str, Line], asked: Asked) -> Json:
     event, locale = scripted.event, asked.optional("text", str) or ""
     number = min(asked.count("number"), len(event.entries) - 1)
     start = max(0, min(number - _MOST_VERDICTS // 2, len(event.entries) - _MOST_VERDICTS))
-    verdicts = explain(scripted, asked.context())[start : start + _MOST_VERDICTS]
+    verdicts = explain(scripted, asked.context())
+    # A scene plays all of its steps, so a row's share is of its own step.
+    steps = len({each.entry.order for each in verdicts if each.expected}) if event.type == "scene" else 1
     return {
         **event._replace(entries=())._asdict(),
         "entries": len(event.entries),
@@ -202,11 +210,11 @@ def _event(scripted: ScriptEvent, lines: dict[str, Line], asked: Asked) -> Json:
                 "line": each.entry.line,
                 "order": each.entry.order,
                 "text": lines[name_key(each.entry.line)].words(locale),
-                "expected": each.expected,
+                "expected": each.expected * steps,
                 "why_not": each.why_not,
                 "cell": each.blamed and each.blamed.cell,
             }
-            for at, each in enumerate(verdicts, start)
+            for at, each in enumerate(verdicts[start : start + _MOST_VERDICTS], start)
         ],
     }
 

@@ -11,27 +11,20 @@ from vgt_cli.core.progress import Progress
 from vgt_cli.pipeline.delivery import Delivered, Destination, Router, find_delivered
 from vgt_cli.pipeline.faults import as_vgt_error
 from vgt_cli.pipeline.import_apply import apply_import, transcode_imported
-from vgt_cli.pipeline.import_plan import ImportPlan, plan_adoption, plan_takes, routing_for
+from vgt_cli.pipeline.import_plan import ImportPlan, plan_adoption, plan_takes, remove_superseded, routing_for
 from vgt_cli.pipeline.lines import find_line
 from vgt_cli.pipeline.stamps import stamp_of
 from vgt_cli.pipeline.state import digest
 from vgt_cli.pipeline.workspace import Workspace, reading, writing
 from vgt_cli.project.paths import Project
 from vgt_cli.studio.activity import Json
-
-# Hints speak of the command's flags, and the page has controls in their place.
-_CONTROLS = {
-    "import it with --replace": "turn on Replace",
-    "import it with --module NAME --new": "choose a Module and turn on New lines",
-    "import it with --new": "turn on New lines",
-    "give --locale": "choose a Language",
-    "give --module": "choose a Module",
-}
+from vgt_cli.studio.wording import as_dropped, worded
 
 
 class Choices(NamedTuple):
     folder: Path | None
     """The dropped files. None adopts what was saved into `audio/`."""
+    script: Path | None
     module: str | None
     line: str | None
     """The row that one WAV was dropped on."""
@@ -54,22 +47,22 @@ def confirm(project: Project, choices: Choices, seal: str, platform: str | None,
         if shown["seal"] != seal:
             return shown
         apply_import(workspace, plan)
+        remove_superseded(workspace, plan)
         try:
             transcoded, faults = transcode_imported(workspace, plan, target)
         except Exception as failure:
             # The takes are in by now, and the page must say so.
             transcoded, faults = 0, as_vgt_error(failure, project.root).diagnostics
-    shown["diagnostics"] += [each._asdict() for each in faults]
+    shown["diagnostics"] += [worded(each) for each in faults]
     return shown | {"imported": True, "transcoded": transcoded}
 
 
 def _plan(workspace: Workspace, choices: Choices) -> ImportPlan:
-    routing = routing_for(workspace, choices.module, choices.locale, choices.new)
+    routing = routing_for(workspace, choices.module, choices.locale, choices.new, choices.script)
     if choices.folder is None:
         return plan_adoption(workspace, routing)
     delivered, found = find_delivered(workspace.project, sorted(choices.folder.iterdir()))
-    inside = f"{workspace.project.shown(choices.folder)}/"
-    delivered = [file._replace(shown=file.shown.removeprefix(inside)) for file in delivered]
+    delivered = [file._replace(shown=as_dropped(file.shown)) for file in delivered]
     if choices.line is None:
         routed = list(_routed(Router(workspace, routing), delivered, found))
     elif len(delivered) == 1 and routing.module and routing.locale:
@@ -78,10 +71,9 @@ def _plan(workspace: Workspace, choices: Choices) -> ImportPlan:
         routed = [(delivered[0], Destination(module.name, line.name, routing.locale))]
     else:
         raise InputError(error("no-takes", "a row takes exactly one WAV", "drop a delivery on Import"))
-    plan = plan_takes(workspace, routed, replace=choices.replace)
-    plan.diagnostics = [
-        _reworded(each, inside) for each in (*workspace.settings.apply_rules(found), *plan.diagnostics)
-    ]
+    words = routing.script.words if routing.script else None
+    plan = plan_takes(workspace, routed, replace=choices.replace, words=words)
+    plan.diagnostics[:0] = workspace.settings.apply_rules(found)
     plan.refused += len(delivered) - len(routed)
     return plan
 
@@ -95,13 +87,6 @@ def _routed(
             yield file, router.route(file._replace(path=f"/{file.shown}"))
         except InputError as refusal:
             found += refusal.diagnostics
-
-
-def _reworded(found: Diagnostic, inside: str) -> Diagnostic:
-    hint = found.hint
-    for flag, control in _CONTROLS.items():
-        hint = hint.replace(flag, control)
-    return found._replace(file=found.file and found.file.removeprefix(inside), hint=hint)
 
 
 def _shown(workspace: Workspace, plan: ImportPlan) -> Json:
@@ -122,8 +107,13 @@ def _shown(workspace: Workspace, plan: ImportPlan) -> Json:
         takes.append(shown)
         lost = stamp_of(target) if replaces else None
         sealed.append(digest(shown, take.facts.sha256, take.record, take.new_lipsync, take.old_lipsync, lost))
-    diagnostics = [each._asdict() for each in plan.diagnostics]
-    return {"takes": takes, "diagnostics": diagnostics, "refused": plan.refused, "seal": digest(sealed).hex()}
+    return {
+        "takes": takes,
+        "diagnostics": list(map(worded, plan.diagnostics)),
+        "refused": plan.refused,
+        "superseded": len(plan.superseded),
+        "seal": digest(sealed, plan.superseded).hex(),
+    }
 
 
 def _seconds(workspace: Workspace, module: str, file: str) -> float | None:

@@ -49,7 +49,7 @@ class Booth:
         platform = None if asked.flag("source") else asked.text("platform")
         stamp, stage = self._ready.get((module, platform), (None, None))
         loaded = snapshot.modules.get(module)
-        scripted = loaded and loaded.view.module.script.events.get(name_key(event))
+        scripted = loaded and loaded.current.module.script.events.get(name_key(event))
         if stage and loaded and scripted and loaded.stamp == stamp and not snapshot.fault:
             try:
                 return _heard(stage._replace(scripted=scripted), asked, platform)

@@ -16,7 +16,6 @@ from vgt_cli.project.paths import Project
 from vgt_cli.project.settings import Settings
 from vgt_cli.rules.across import check_across
 from vgt_cli.rules.checks import check_module
-from vgt_cli.rules.model import ModuleSummary
 from vgt_cli.studio.activity import Activity, Pulse
 from vgt_cli.studio.sheet_view import SheetView
 
@@ -26,10 +25,13 @@ _UNWATCHED_SECONDS = 5
 class Loaded(NamedTuple):
     stamp: bytes
     diagnostics: Sequence[Diagnostic]
-    summary: ModuleSummary
-    view: SheetView
-    unreadable: str | None = None
-    """A sheet that can no longer be read. The view is then the one from before."""
+    current: SheetView
+    kept: SheetView | None = None
+    """The rows as they were last read, while one of their sheets cannot be."""
+
+    @property
+    def view(self) -> SheetView:
+        return self.kept or self.current
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,8 @@ class Snapshot:
     """By `name_key`."""
     found: Sequence[Diagnostic] = ()
     """What `vgt validate` reports, with the errors first."""
+    unreadable: Sequence[str] = ()
+    """The sheet files that have errors and gave no rows."""
     fault: Sequence[Diagnostic] = ()
     """Why the project cannot be read just now. The rest is then from before."""
 
@@ -94,8 +98,10 @@ class Mirror:
             self._stop.wait(_UNWATCHED_SECONDS)
 
     def _follow(self) -> None:
-        while self._wanted.wait() and not self._stop.is_set():
+        while self._wanted.wait():
             self._wanted.clear()
+            if self._stop.is_set():
+                return
             old = self.snapshot
             try:
                 with reading(Project.open(self._root), progress=self.activity) as workspace:
@@ -106,46 +112,44 @@ class Mirror:
                 self.snapshot = replace(new, version=old.version + 1)
                 self._pulse.beat()
             self.activity.rest()
-            if self._stop.is_set():
-                return
 
     def _read(self, workspace: Workspace, old: Snapshot) -> Snapshot:
         settings, found = workspace.settings, workspace.diagnostics()
         stamps = {key: module_stamp(workspace, name) for key, name in workspace.modules.items()}
-        loaded = {key: each for key, each in old.modules.items() if each.stamp == stamps.get(key)}
+        loaded = {
+            key: each._replace(kept=None)
+            for key, each in old.modules.items()
+            if each.stamp == stamps.get(key)
+        }
         changed = [name for key, name in workspace.modules.items() if key not in loaded]
         for done, (module, faults) in enumerate(workspace.load(changed, measure=True), 1):
             key, view = name_key(module.name), SheetView(module, settings.voice_locales)
-            loaded[key] = Loaded(stamps[key], [*faults, *check_module(module, settings)], view.summary, view)
+            loaded[key] = Loaded(stamps[key], [*faults, *check_module(module, settings)], view)
             workspace.progress("Checking modules", done, len(changed))
         for key in workspace.modules:
             found += loaded[key].diagnostics
-        found += check_across([loaded[key].summary for key in workspace.modules], settings)
+        found += check_across([loaded[key].current.summary for key in workspace.modules], settings)
         found = sorted(settings.apply_rules([*found, *self._unwatched]), key=lambda each: not each.is_error)
 
-        if old.settings and old.settings.voice_locales == settings.voice_locales:
-            _keep_unreadable(workspace, old, loaded)
-        return Snapshot(0, settings, dict(sorted(loaded.items())), found)
+        unreadable = _unreadable_files(workspace)
+        if unreadable and old.settings and old.settings.voice_locales == settings.voice_locales:
+            _keep_rows(old, loaded, set(unreadable))
+        return Snapshot(0, settings, dict(sorted(loaded.items())), found, unreadable)
 
 
-def _keep_unreadable(workspace: Workspace, old: Snapshot, loaded: dict[str, Loaded]) -> None:
+def _unreadable_files(workspace: Workspace) -> list[str]:
+    faulty = {each.file for each in workspace.sheets.diagnostics() if each.is_error and each.file}
+    return sorted(faulty - {file for files in workspace.sheets.feeds.values() for file, _ in files})
+
+
+def _keep_rows(old: Snapshot, loaded: dict[str, Loaded], unreadable: set[str]) -> None:
     """A workbook that breaks would empty its modules. Their last good rows are of more use."""
-    broken = {each.file for each in workspace.sheets.diagnostics() if each.is_error and not each.cell}
-    broken -= {file for files in workspace.sheets.feeds.values() for file, _ in files}
     for key, before in old.modules.items():
-        if not (broken or before.unreadable):
-            continue
-        files = {row.file for line in before.view.module.script.lines.values() for row in line.rows}
-        if lost := min((file for file in files if file in broken), default=None):
-            now = loaded.get(key, before._replace(stamp=b""))
-            loaded[key] = now._replace(view=before.view, unreadable=lost)
-        elif key in loaded and loaded[key].unreadable:
-            view = SheetView(
-                workspace.load_one(workspace.modules[key], measure=True), workspace.settings.voice_locales
-            )
-            loaded[key] = loaded[key]._replace(view=view, unreadable=None)
+        lines = before.view.module.script.lines.values()
+        if any(row.file in unreadable for line in lines for row in line.rows):
+            loaded[key] = loaded.get(key, before._replace(stamp=b""))._replace(kept=before.view)
 
 
 def _substance(snapshot: Snapshot) -> object:
-    stamps = [(each.stamp, each.unreadable) for each in snapshot.modules.values()]
+    stamps = [each.stamp for each in snapshot.modules.values()]
     return snapshot.settings, stamps, snapshot.found, snapshot.fault

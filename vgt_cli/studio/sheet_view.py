@@ -60,6 +60,9 @@ class SheetView:
         ]
         in_rows = {name_key(row.line.name) for row in self.rows}
         self.rows += [listed(None, 0, key) for key in module.lines if key not in in_rows]
+        self.has_filters = any(
+            e.filters for each in module.script.events.values() for e in each.event.entries
+        )
         self.coverage = {
             locale: Counter(statuses[key][at] for key in module.script.lines)
             for at, locale in enumerate(locales)

@@ -36,11 +36,11 @@ class Uploads:
 
     def sweep(self) -> None:
         """Remove what a studio that was killed left behind. A living one holds its lock."""
-        for path in self._all.glob("*.lock"):
+        for folder in self._all.glob("[0-9a-f]" * 8):
             with suppress(Timeout, OSError):
-                with FileLock(path, timeout=0):
-                    shutil.rmtree(path.with_suffix(""), ignore_errors=True)
-                path.unlink(missing_ok=True)
+                with FileLock(lock := folder.with_suffix(".lock"), timeout=0):
+                    shutil.rmtree(folder, ignore_errors=True)
+                lock.unlink(missing_ok=True)
 
     def begin(self, size: int) -> str:
         """`size` is what the page expects to send, so that too much is refused before the wait."""

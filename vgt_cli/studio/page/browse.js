@@ -1,7 +1,7 @@
 // The modules, the search and the table of rows.
 
 import { ask } from "./api.js";
-import { $, debounced, fill, h, percent, setOptions } from "./dom.js";
+import { $, debounced, fill, h, setOptions } from "./dom.js";
 import { fromArray, List } from "./list.js";
 import { playLine } from "./listen.js";
 import { addCounts, chips, describeCounts, emptyState, icon, progress, statusBar, sum } from "./parts.js";
@@ -28,9 +28,9 @@ export const rows = new List($("rows"), {
   activate: playLine,
 });
 
-function moduleRow({ name, lines, counts, unreadable }) {
-  const title = unreadable ? `${unreadable} cannot be read` : `${name || "All modules"}: ${describeCounts(counts) || "no lines"}`;
-  const health = unreadable ? icon("error") : statusBar(counts);
+function moduleRow({ name, lines, counts, is_outdated: isOutdated }) {
+  const title = isOutdated ? "A sheet of this module cannot be read" : `${name || "All modules"}: ${describeCounts(counts) || "no lines"}`;
+  const health = isOutdated ? icon("error") : statusBar(counts);
   return h("div.module", { title }, h("span.name", null, name || "All modules"), h("span.faint", null, number(lines)), health);
 }
 
@@ -38,7 +38,7 @@ function tableRow(row) {
   const { voices } = state.project;
   const isOrdered = ["sequence", "scene"].includes(row.type);
   // An event is named where it starts, and faintly on its other rows.
-  const starts = row.number === 0;
+  const { starts } = row;
   const event = row.event
     ? [h("span", null, !filter.module && h("span.faint", null, `${row.module} / `), row.event), starts && row.entries > 1 && h("span.tag", null, row.type)]
     : h("span.faint", null, filter.module ? "" : `${row.module} / `, "in no sheet");
@@ -46,7 +46,7 @@ function tableRow(row) {
     const label = `${language(voices[at])}: ${each}`;
     return h("span.status", { title: label, role: "img", "aria-label": label, "data-locale": voices[at] }, icon(each));
   };
-  const filters = (row.filters ?? []).map(([field, test]) => `${field} ${test}`);
+  const filters = (row.filters ?? []).map(([field, test]) => `${field}${/^[<>]/.test(test) ? " " : ": "}${test}`);
   return h(
     `div.row.${starts ? "starts" : "continues"}`,
     null,
@@ -54,15 +54,11 @@ function tableRow(row) {
     h("span.line", { title: row.line }, isOrdered && h("span.order", null, row.order), row.line),
     h("span.soft.who", { title: row.speaker }, row.speaker),
     h("span.words", { lang: row.locale, dir: "auto", title: row.text }, row.text),
-    h("span.number.share", null, row.event && shareOf(row.share)),
+    h(`span.number.share.${row.share === 100 ? "faint" : ""}`, null, row.event && share(row.share)),
     h("span.filters", { title: filters.join(", ") }, filters.map((each) => h("span.tag.filter", null, each))),
     h("span.number.faint.id", null, row.id ?? "–"),
     row.statuses.map(status),
   );
-}
-
-function shareOf(value) {
-  return value === 100 ? h("span.faint", null, share(value)) : [share(value), h("i", { style: { width: percent(value / 100) } })];
 }
 
 function showModules() {
@@ -121,7 +117,8 @@ follow("project", () => {
   const width = Math.max(30, ...voices.map((each) => 8 * each.length + 4));
   $("rows-pane").style.setProperty("--statuses", `repeat(${voices.length || 1}, ${width}px)`);
   $("rows-pane").style.setProperty("--statuses-width", `${voices.length * width}px`);
-  const titles = { Event: "", Line: "", Speaker: "who", Subtitle: "", Share: "number", Filters: "", ID: "number.id" };
+  $("rows-pane").classList.toggle("unfiltered", !state.project.has_filters);
+  const titles = { Event: "", Line: "", Speaker: "who", Subtitle: "", Share: "number", Filters: "filters", ID: "number.id" };
   fill(
     $("rows-head"),
     Object.entries(titles).map(([title, kind]) => h(`span.${kind}`, null, title)),

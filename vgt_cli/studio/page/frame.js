@@ -16,8 +16,10 @@ function bannerFault() {
   const { lost, project } = state;
   if (lost || !project) return lost;
   if (project.fault.length) return project.fault[0];
-  const file = project.modules.find((each) => each.unreadable)?.unreadable;
-  return file && { severity: "error", message: `\`${file}\` cannot be read`, hint: "its rows are shown as they were last read" };
+  const [file, ...more] = project.unreadable;
+  const message = `\`${file}\`${more.length ? ` and ${more.length} more` : ""} cannot be read`;
+  const hint = project.modules.some((each) => each.is_outdated) ? "the rows are shown as they were last read" : "the rows are left out";
+  return file && { severity: "error", message, hint };
 }
 
 const calm = h("span.live", { title: "The page follows each save by itself" }, "Following saves");

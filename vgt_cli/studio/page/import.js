@@ -3,16 +3,17 @@
 import { ask, job } from "./api.js";
 import { $, fill, h, setOptions } from "./dom.js";
 import { fromArray, List } from "./list.js";
-import { chips, diagnostic, emptyState, icon, phrase, progress } from "./parts.js";
+import { chips, diagnostic, emptyState, icon, phrase, progress, toast } from "./parts.js";
 import { follow, go, state } from "./store.js";
 import { chosenFiles, discard, upload } from "./upload.js";
 import { capital, counted, language, languageOptions, place, seconds } from "./words.js";
 
 const ACTIONS = { added: "Add", replaced: "Replace", adopted: "Adopt", updated: "Update", unchanged: "Unchanged" };
-const CONTROLS = ["import-locale", "import-module", "import-replace", "import-new", "pick-files", "pick-folder"];
+const CONTROLS = ["import-locale", "import-module", "import-replace", "import-new", "pick-script", "pick-files", "pick-folder"];
 
 let delivery = null; // {upload, skipped}; with no upload, the takes that were saved into audio/.
 let shown = null; // The plan on screen, with the choices that it was made from.
+let script = null; // {upload, name}
 let working = null;
 let kind = "";
 
@@ -77,7 +78,7 @@ async function busy(title, isJob, work) {
 
 function showPlan(remark) {
   const { takes, imported } = shown;
-  const problems = [...delivery.skipped, ...shown.diagnostics].sort((a, b) => a.severity.localeCompare(b.severity));
+  const problems = [...(shown.faults ?? []), ...delivery.skipped, ...shown.diagnostics].sort((a, b) => a.severity.localeCompare(b.severity));
   const groups = { error: [], warning: [], replaced: [], added: [], adopted: [], updated: [], unchanged: [] };
   for (const item of [...problems, ...takes]) groups[item.action ?? item.severity].push(item);
   const filled = Object.entries(groups).filter(([, items]) => items.length);
@@ -97,9 +98,10 @@ function showPlan(remark) {
     remark,
     groups.replaced.length > 0 && `${counted(groups.replaced.length, "take")} ${imported ? "replaced" : "will be replaced"}.`,
     refused > 0 && `${counted(refused, "file")} ${imported ? "left out" : "will be left out"}.`,
-    imported ? `${counted(shown.transcoded, "take")} transcoded.` : "Nothing has changed yet.",
+    shown.superseded > 0 && `${counted(shown.superseded, "scratch take")} ${imported ? "removed" : "will be removed"}.`,
+    imported ? `${counted(shown.transcoded, "take")} transcoded.` : !shown.faults && "Nothing has changed yet.",
   ];
-  const mark = remark || !shown.ok || refused ? "warning" : imported ? "done" : "drop";
+  const mark = remark || refused || groups.error.length ? "warning" : imported ? "done" : "drop";
   fill($("plan-summary"), icon(mark), h("div", null, h("h3", null, title), h("span.soft", null, notes.filter(Boolean).join(" "))));
   fill($("confirm"), `Import ${counted(changes, "take")}`);
   fill($("discard"), imported ? "Done" : "Cancel");
@@ -113,10 +115,11 @@ async function plan() {
   if (!delivery || working || (shown?.imported && !shown.refused)) return;
   const choices = {
     upload: delivery.upload,
+    script: script?.upload,
     locale: $("import-locale").value,
     module: $("import-module").value.trim(),
     replace: $("import-replace").checked,
-    new: $("import-new").checked && Boolean($("import-module").value.trim()),
+    new: $("import-new").checked,
   };
   const focused = document.activeElement;
   const answer = await busy("Checking the delivery", true, () => job("plan", choices));
@@ -132,11 +135,20 @@ async function confirm() {
     shown = { ...answer, choices };
     showPlan(!answer.imported && "The project changed meanwhile, so this is a new plan. Check it again.");
   } else {
-    const [{ message, hint }] = answer.diagnostics;
-    shown = { ...shown, diagnostics: [...answer.diagnostics, ...shown.diagnostics.filter((each) => !shown.faults?.includes(each))], faults: answer.diagnostics };
-    showPlan(`The import did not finish: ${message}; ${hint}.`);
+    shown.faults = answer.diagnostics;
+    showPlan("The import did not finish; the first error says why.");
   }
   $("discard").focus();
+}
+
+async function useScript([file] = []) {
+  discard(script?.upload);
+  const sent = file && (await upload([file], { readsAll: true }));
+  const [fault] = sent?.diagnostics ?? sent?.skipped ?? [];
+  if (fault) toast(diagnostic(fault));
+  script = sent && !fault ? { upload: sent.upload, name: file.path } : null;
+  fill($("pick-script"), icon("sheet"), script ? `${script.name} ✕` : "Script…");
+  plan();
 }
 
 function reset() {
@@ -150,7 +162,7 @@ export async function startImport(files) {
   go("import");
   if (working) return;
   reset();
-  const answer = files ? await busy("Receiving the delivery", false, (signal) => upload(files, showProgress, signal)) : { ok: true, skipped: [] };
+  const answer = files ? await busy("Receiving the delivery", false, (signal) => upload(files, { report: showProgress, signal })) : { ok: true, skipped: [] };
   if (!answer?.ok) return invite(answer?.diagnostics);
   delivery = answer;
   await plan();
@@ -168,5 +180,13 @@ for (const name of ["files", "folder"]) {
   $(name).addEventListener("change", () => startImport(chosenFiles($(name))));
 }
 $("confirm").addEventListener("click", confirm);
-$("discard").addEventListener("click", reset);
+$("pick-script").addEventListener("click", () => (script ? useScript() : $("script").click()));
+$("script").addEventListener("change", () => useScript(chosenFiles($("script"))));
+$("discard").addEventListener("click", () => {
+  reset();
+  // Left on, they would apply to a delivery that they were not meant for.
+  $("import-replace").checked = $("import-new").checked = false;
+  useScript();
+});
+useScript();
 invite();

@@ -52,7 +52,7 @@ function showContext(fields) {
   if (shownFields === JSON.stringify(fields)) return;
   shownFields = JSON.stringify(fields);
   const field = ({ name, tests, words }, at) => {
-    const oninput = (event) => set({ context: state.context.set(name, event.target.value) });
+    const oninput = (event) => set({ context: state.context.set(name, event.target.value), heard: null });
     const placeholder = `Not set; rows test ${tests.join(", ")}`;
     const input = h("input", { value: state.context.get(name), list: `words-${at}`, placeholder, autocomplete: "off", spellcheck: false, oninput });
     return h("label", null, h("span", { title: name }, name), input, h("datalist", { id: `words-${at}` }, words.map((value) => h("option", { value }))));
@@ -73,7 +73,8 @@ function showVerdicts(row, event) {
   if (!event) return;
   const { heard } = state;
   const isCurrent = heard && !heard.isLine && sameEvent(heard.row, row);
-  const picked = new Set(isCurrent ? heard.lines.map((line) => line.number) : []);
+  const wasHeard = (each) => heard.lines.some((line) => line.number === each.number && line.line === each.line);
+  const picked = new Set(isCurrent ? event.verdicts.filter(wasHeard).map((each) => each.number) : []);
   const verdict = (each) => {
     const isPicked = picked.has(each.number);
     const why = each.why_not || (picked.size && !isPicked ? whyPassedOver(event, each, picked) : "");
@@ -104,14 +105,16 @@ function showLine(row, line) {
     const { locale, status } = each;
     const facts = [status !== "recorded" && capital(status), each.seconds && seconds(each.seconds), each.lufs && `${each.lufs.toFixed(1)} LUFS`];
     const label = each.file ? "Replace…" : "Add…";
+    const replace = () => chooseTake(row, each.own_locale ?? locale);
     const accept = () => acceptTake(row, each.own_locale, each.words);
     return h(
       "li",
       null,
       icon(status),
-      h("div", null, h("b", null, language(locale)), " ", h("span.faint", { title: each.file }, facts.filter(Boolean).join(" · ")), words(locale),
-        status === "stale" && h("div.was", null, "Recorded as ", h("q", { lang: locale }, each.made_for), " ", h("button.small", { onclick: accept }, "Accept"))),
-      h("button.small.quiet", { "data-key": `take-${locale}`, "aria-label": `${label} ${language(locale)} take`, onclick: () => chooseTake(row, each.own_locale ?? locale) }, label),
+      h("div", null, h("b", null, language(locale)), " ", h("span.faint", { title: each.file }, facts.filter(Boolean).join(" · "))),
+      h("button.small.quiet", { "data-key": `take-${locale}`, "aria-label": `${label} ${language(locale)} take`, onclick: replace }, label),
+      words(locale),
+      status === "stale" && h("div.said.was", null, "Recorded as ", h("q", { lang: locale }, each.made_for), " ", h("button.small", { onclick: accept }, "Accept")),
     );
   };
   const unvoiced = Object.keys(line.text).filter((locale) => !state.project.voices.includes(locale));

@@ -9,6 +9,7 @@ import { follow, set, state } from "./store.js";
 import { drawTimeline, movePlayhead } from "./timeline.js";
 import { language, languageOptions } from "./words.js";
 
+const WAV_HEADER_BYTES = 44;
 const histories = new Map();
 let last = null; // What was asked for, with the seed and history that repeat its picks.
 let clips = [];
@@ -66,7 +67,7 @@ async function fetchClip(play, version) {
   const answer = await ask("listen", { ...play, row: null, module, event, line, context, ...version });
   if (answer.no_match) return failure("no-match", `no row of \`${event}\` can play in this context`, "set the fields under Context, or press Enter to hear one row");
   if (!answer.ok) return answer;
-  return { ...answer, ...version, buffer: answer.lines.length ? await player.decode(answer.wav) : null };
+  return { ...answer, ...version, buffer: answer.wav.byteLength > WAV_HEADER_BYTES ? await player.decode(answer.wav) : null };
 }
 
 async function hear(play, movesOn = false) {

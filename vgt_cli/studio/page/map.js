@@ -31,7 +31,7 @@ async function move(wantedX, wantedY) {
   const answer = await askGains({ x, y });
   if (!answer?.ok) return;
   const [east, north, distance] = [x, y, Math.hypot(x, y)].map((each) => (each * answer.range).toFixed(1));
-  showEars(answer.gains, x || y ? `At ${east}, ${north}; ${distance} of ${answer.range} away` : "Drag the dot to place the voice");
+  showEars(answer.gains, x || y ? `At ${east}, ${north}; ${distance} of ${answer.range} away` : "Drag the dot to place it");
 }
 
 function drag(event) {

@@ -1,4 +1,4 @@
-// A face whose mouth follows the take's built curve, and its Rhubarb shapes if it has any.
+// A mouth that follows the take's built curve, and its Rhubarb shapes if it has any.
 
 import { $, fill, svg } from "./dom.js";
 
@@ -8,9 +8,8 @@ const SHAPES = {
   F: [5, 0.25, 0.45], G: [11, 0.08, 0.15], H: [11, 0.4, 0.7], X: [11, 0, 0],
 };
 
-const lips = svg("path", { id: "mouth" });
-const eye = (cx) => svg("circle", { class: "eye", cx, cy: 25, r: 2.2 });
-fill($("face"), svg("svg", { viewBox: "0 0 64 64", "aria-hidden": true }, svg("circle", { class: "head", cx: 32, cy: 32, r: 31 }), eye(23), eye(41), lips));
+const [lips, opening] = [svg("path", { class: "lips" }), svg("path", { id: "mouth" })];
+fill($("face"), svg("svg", { viewBox: "-19 -19 38 38", "aria-hidden": true }, lips, opening));
 
 function pose(line, time, rate) {
   if (!line?.take_seconds) return [11, 0];
@@ -24,6 +23,9 @@ function pose(line, time, rate) {
 
 export function showMouth(line, time, rate) {
   const [half, open] = pose(line, time, rate);
-  const [left, right, top, bottom] = [32 - half, 32 + half, 43 - 9 * open, 43 + 14 * open];
-  lips.setAttribute("d", `M${left} 41C${left + 3} ${top} ${right - 3} ${top} ${right} 41C${right - 3} ${bottom} ${left + 3} ${bottom} ${left} 41z`);
+  const [top, bottom, corner] = [-0.3 - 4.5 * open, 0.3 + 8 * open, half + 2.5];
+  const arc = (from, y) => `C${0.55 * from} ${y} ${-0.55 * from} ${y} ${-from} 0`;
+  const bow = `Q${-0.5 * half} ${top - 5} -2.5 ${top - 4.5}L0 ${top - 3.3}L2.5 ${top - 4.5}Q${0.5 * half} ${top - 5} ${corner} 0`;
+  lips.setAttribute("d", `M${-corner} 0${bow}${arc(corner, 1.33 * (bottom + 5.5))}z`);
+  opening.setAttribute("d", `M${-half} 0${arc(-half, 1.33 * top)}${arc(half, 1.33 * bottom)}z`);
 }

@@ -5,7 +5,7 @@ import { $, fill, h, setOptions } from "./dom.js";
 import { diagnostic, progress, toast, toastDone } from "./parts.js";
 import { state } from "./store.js";
 import { chosenFiles, discard, upload } from "./upload.js";
-import { language, languageOptions, seconds } from "./words.js";
+import { counted, language, languageOptions, seconds } from "./words.js";
 
 let offer = null;
 
@@ -27,7 +27,7 @@ export async function offerTake({ module, line }, locale, files) {
   $("take-locale").value = locale;
   $("take-dialog").showModal();
   wait("Reading the file");
-  const sent = await upload(files, () => {});
+  const sent = await upload(files);
   if (offer !== own) return discard(sent.upload);
   offer.upload = sent.upload;
   if (!sent.ok || sent.skipped.length) return show({ diagnostics: sent.diagnostics ?? sent.skipped });
@@ -40,7 +40,7 @@ function wait(stage) {
   $("take-confirm").disabled = $("take-locale").disabled = true;
 }
 
-function show({ takes = [], diagnostics, seal }, remark) {
+function show({ takes = [], diagnostics, seal, superseded }, remark) {
   const [take] = takes;
   const isReplacement = take?.action === "replaced";
   const fact = (name, ...value) => [h("dt", null, name), h("dd", null, value)];
@@ -55,6 +55,7 @@ function show({ takes = [], diagnostics, seal }, remark) {
       fact("Goes to", take.target),
       take.words && fact("Words", h("span", { lang: take.locale }, take.words)),
       isReplacement && fact("Replaces", h("span.was", null, `The present take${take.old_seconds ? `, ${seconds(take.old_seconds)}` : ""}`)),
+      superseded > 0 && fact("Removes", counted(superseded, "scratch take")),
     ),
     take?.action === "unchanged" && h("p", null, "This is already the line's take."),
     diagnostics.map(diagnostic),

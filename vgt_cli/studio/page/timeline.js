@@ -13,24 +13,25 @@ function outline(buffer) {
   const channels = [buffer.getChannelData(0), buffer.getChannelData(1)];
   const step = Math.ceil(buffer.length / BUCKETS);
   const [above, below] = [[], []];
+  let peak = 0;
   for (let bucket = 0; bucket <= BUCKETS; bucket++) {
-    let [high, low] = [0.008, -0.008];
+    let [high, low] = [0.004, -0.004];
     for (const samples of channels) {
       for (const sample of samples.subarray(bucket * step, (bucket + 1) * step)) {
         if (sample > high) high = sample;
         else if (sample < low) low = sample;
       }
     }
+    peak = Math.max(peak, high, -low);
     above.push(`${bucket} ${-high.toFixed(3)}`);
     below.push(`${bucket} ${-low.toFixed(3)}`);
   }
-  return `M${[...above, ...below.reverse()].join("L")}z`;
+  return { peak, path: `M${[...above, ...below.reverse()].join("L")}z` };
 }
 
-function waveform(clip) {
-  clip.outline ??= outline(clip.buffer);
-  const attributes = { class: "wave", viewBox: `0 -1 ${BUCKETS} 2`, preserveAspectRatio: "none" };
-  return svg("svg", { ...attributes, style: { width: percent(clip.buffer.duration / length) } }, svg("path", { d: clip.outline }));
+function waveform(clip, peak) {
+  const attributes = { class: "wave", viewBox: `0 ${-peak} ${BUCKETS} ${2 * peak}`, preserveAspectRatio: "none" };
+  return svg("svg", { ...attributes, style: { width: percent(clip.buffer.duration / length) } }, svg("path", { d: clip.outline.path }));
 }
 
 function marker([time, label]) {
@@ -72,6 +73,9 @@ function speakerLanes(clip, playFrom) {
 
 export function drawTimeline(clips, active, playFrom) {
   length = Math.max(0.1, ...clips.map((clip) => clip.buffer?.duration ?? 0));
+  for (const clip of clips) clip.outline ??= clip.buffer && outline(clip.buffer);
+  // One scale for all, so that a difference in level shows.
+  const peak = 1.1 * Math.max(0.25, ...clips.map((clip) => clip.outline?.peak ?? 0));
   const lane = (clip, at) => {
     const seek = (event) => {
       const { left, width } = event.currentTarget.getBoundingClientRect();
@@ -84,7 +88,7 @@ export function drawTimeline(clips, active, playFrom) {
       `div.lane.clip.${at === active ? "active" : ""}`,
       null,
       h("button.label", { "data-key": `clip-${at}`, title, "aria-pressed": at === active, onclick: () => playFrom(0, at) }, label),
-      h("div.track", { onclick: seek }, clip.buffer && waveform(clip), markers.map(marker), h("span.remarks", null, remarks(clip).join(" · "))),
+      h("div.track", { onclick: seek }, clip.buffer && waveform(clip, peak), markers.map(marker), h("span.remarks", null, remarks(clip).join(" · "))),
     );
   };
   const scene = clips[active].lines.length > 1 && speakerLanes(clips[active], playFrom);

@@ -38,7 +38,7 @@ export function chosenFiles(input) {
 }
 
 /** Returns {ok, upload, skipped}, where `skipped` are diagnostics; or null once `signal` has aborted it. */
-export async function upload(files, report, signal) {
+export async function upload(files, { report, signal, readsAll } = {}) {
   const size = files.reduce((total, { path, file }) => total + (/\.wav$/i.test(path) ? file.size : 0), 0);
   const begun = await ask("begin", { size });
   if (!begun.ok) return begun;
@@ -49,11 +49,11 @@ export async function upload(files, report, signal) {
     for (const { path, file } of queue) {
       if (fault || signal?.aborted) return;
       // Of a file that an import would not read, the name is enough to warn about it.
-      const isRead = begun.read.some((suffix) => path.toLowerCase().endsWith(suffix));
+      const isRead = readsAll || begun.read.some((suffix) => path.toLowerCase().endsWith(suffix));
       const answer = await send(`upload?${new URLSearchParams({ upload: begun.upload, path })}`, isRead ? file : "", { signal });
       if (answer.diagnostics?.[0].file === path) skipped.push(...(isRead ? answer.diagnostics : []));
       else if (!answer.ok) fault = answer;
-      report({ stage: "Reading the files", done: ++done, total: files.length });
+      report?.({ stage: "Reading the files", done: ++done, total: files.length });
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, work));

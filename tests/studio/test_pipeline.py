@@ -1,0 +1,144 @@
+"""The studio does what the commands do, and only what it has shown."""
+
+import pytest
+
+from tests.projects import Game, tree
+from tests.studio.serving import VILLAGE, codes, serving
+from tests.wavs import wav_bytes
+from vgt_cli.core.diagnostics import InputError
+from vgt_cli.project.paths import Project
+from vgt_cli.studio import mirror
+from vgt_cli.studio.activity import Activity, Pulse
+
+
+def lines(answer):
+    return [each["line"] for each in answer["items"]]
+
+
+def test_the_problems_are_those_of_validate(studio, village):
+    village.sheet("cave", "Event,Line,Probability,Colour", "drip,drop,lots,")
+    village.write("modules/village/audio/ja/hello.wav", b"not audio")
+    studio.project(lambda project: sum(each["severity"] == "error" for each in project["problems"]) == 2)
+
+    def essence(found):
+        return sorted(
+            repr([each[key] for key in ("code", "severity", "file", "cell", "message")]) for each in found
+        )
+
+    assert essence(studio.ask("problems")["items"]) == essence(village.run("validate")["diagnostics"])
+
+
+def test_a_save_reloads_only_its_module(studio, village, monkeypatch):
+    loaded, real = [], mirror.SheetView
+    monkeypatch.setattr(
+        mirror, "SheetView", lambda each, voices: loaded.append(each.name) or real(each, voices)
+    )
+    village.sheet("cave", "Event,Line", "drip,drop")
+    studio.project(lambda project: len(project["modules"]) == 2)
+    loaded.clear()
+    village.sheet("cave", "Event,Line", "drip,drop", ",splash")
+    studio.project(lambda project: project["modules"][0]["lines"] == 2)
+    assert set(loaded) == {"cave"}
+
+
+def test_search_and_filters(studio, village):
+    identifier = str(village.ids()["village/two"])
+    searches = {
+        "CAFE": ["one"],
+        "ｺｰﾋｰ": ["one"],
+        "guard again": ["growl"],
+        "chat": ["one", "two"],
+        "はよ": ["hello"],
+    }
+    for search, expected in {**searches, identifier: ["two"], "ばよ": []}.items():
+        assert lines(studio.ask("rows", search=search)) == expected, search
+    assert lines(studio.ask("rows", status="missing", locale="en")) == ["bye"]
+    assert studio.ask("rows")["counts"] == {"all": 5, "missing": 5, "recorded": 4}
+
+
+def test_an_import_leaves_what_the_command_leaves(village, tmp_path):
+    village.deliver("ja/village/hello", "en/bye", "en/one", "ja/nobody", hz=900)
+    (village.delivery / "en/bye.tsv").write_text("0.00\tB\n0.20\tX\n", encoding="utf-8")
+    twin = Game(tmp_path / "twin")
+    for path, content in village.sources().items():
+        twin.write(path, content)
+    expected = twin.run("import", village.delivery, "--replace")
+    with serving(village.root) as studio:
+        choices = {"upload": studio.upload(tree(village.delivery)), "replace": True}
+        result = studio.job("import", **choices, seal=studio.job("plan", **choices)["seal"])
+    assert codes(result) == codes(expected)
+    assert (result["refused"], result["transcoded"]) == (1, expected["transcoded"])
+    assert village.sources() == twin.sources()
+
+
+def test_the_projects_own_folder_settles_no_tie(tmp_path):
+    game = Game(tmp_path / "cave")
+    for module in ("cave", "wood"):
+        game.sheet(module, "Event,Line", "drip,drop")
+    with serving(game.root) as studio:
+        plan = studio.job("plan", upload=studio.upload({"drop.wav": wav_bytes()}))
+    assert (codes(plan), plan["diagnostics"][0]["file"]) == (["ambiguous-take"], "drop.wav")
+
+
+@pytest.mark.parametrize("change", ["words", "take"])
+def test_a_plan_that_has_changed_is_not_carried_out(studio, village, change):
+    choices = {"upload": studio.upload({"en/hello.wav": wav_bytes(hz=900)}), "replace": True}
+    plan = studio.job("plan", **choices)
+    if change == "words":
+        village.sheet("village", *(each.replace("morning", "night") for each in VILLAGE), name="events.xlsx")
+    else:
+        village.write("modules/village/audio/en/hello.wav", wav_bytes(hz=333, seconds=1.5))
+    before = village.sources()
+    again = studio.job("import", **choices, seal=plan["seal"])
+    assert "imported" not in again
+    assert village.sources() == before
+    assert studio.job("import", **choices, seal=again["seal"])["imported"]
+    assert not list(village.root.glob(".vgt/uploads/*/*"))
+
+
+def test_takes_saved_into_the_project_are_adopted(studio, village):
+    village.write("modules/village/audio/en/bye.wav", wav_bytes())
+    assert studio.job("import", seal=studio.job("plan")["seal"])["imported"]
+    assert "village/bye" in village.ids()
+
+
+def test_only_the_words_that_were_shown_are_accepted(studio, village):
+    village.sheet("village", *(each.replace("morning", "night") for each in VILLAGE), name="events.xlsx")
+    answer = studio.job("accept", module="village", line="hello", locale="en", words="Good day.")
+    assert codes(answer) == ["words-changed"]
+    assert village.ok("validate").found("stale-take")
+
+
+def test_a_play_is_what_render_writes_and_a_sequence_moves_on(village, tmp_path):
+    village.sheet("village", "Event,Type,Line", "count,sequence,one", ",,two", name="more.csv")
+    village.ok("render", "village", "chat", "--seed", 5, "-o", tmp_path / "chat.wav")
+    with serving(village.root) as studio:
+        play = {"module": "village", "platform": "desktop", "seed": 5}
+        assert studio.ask("listen", **play, event="chat")["wav"] == (tmp_path / "chat.wav").read_bytes()
+        heard, history = [], None
+        for _ in range(3):
+            answer = studio.ask("listen", **play, event="count", history=history)
+            heard, history = [*heard, answer["lines"][0]["line"]], answer["history"]
+    assert heard == ["one", "two", "one"]
+
+
+def test_it_works_beside_the_commands(studio, village):
+    play = {"module": "village", "event": "chat", "platform": "desktop"}
+    assert studio.ask("listen", **play)["ok"]
+    choices = {"upload": studio.upload({"en/bye.wav": wav_bytes()})}
+    with Project.open(village.root).writing():
+        seal = studio.job("plan", **choices)["seal"]
+        assert studio.ask("listen", **play)["ok"]
+        assert codes(studio.job("import", **choices, seal=seal)) == ["busy"]
+    village.ok("build-modules")
+    next(village.build.glob("events/*")).unlink()
+    assert studio.ask("listen", **play)["ok"]
+    assert studio.job("import", **choices, seal=seal)["imported"]
+
+
+def test_stopped_work_ends_at_its_next_report():
+    activity = Activity(Pulse(), "Building")
+    activity("Transcoding", 1, 9)
+    activity.cancel()
+    with pytest.raises(InputError, match="stopped"):
+        activity("Transcoding", 2, 9)
