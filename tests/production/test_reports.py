@@ -129,6 +129,18 @@ def test_status_counts_by_locale_module_and_speaker(village):
     assert re.search(r"#+!+\.+  en +40% +2 +1 +- +2 ", village.text("status").out)
 
 
+def test_a_terminal_gets_coloured_bars_after_the_progress_bar(village, monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("vgt_cli.cli.terminal._QUIET_S", 0)
+    for module in ("status", "terminal"):
+        monkeypatch.setattr(f"vgt_cli.cli.{module}.is_fancy", lambda _: True)
+    result = village.text("status")
+    assert "Reading modules" in result.err
+    assert re.search("\x1b\\[32m█+.*\x1b\\[33m▓+.*\x1b\\[31m░+", result.out)
+
+
 def test_the_status_page_stands_alone_and_keeps_text_as_text(village, tmp_path):
     village.ok("status", "--html", tmp_path / "status.html")
     page = (tmp_path / "status.html").read_text(encoding="utf-8")

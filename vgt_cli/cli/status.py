@@ -62,6 +62,8 @@ def command(
             modules=_listed("module", production.modules),
             speakers=_listed("speaker", production.speakers),
         )
+        # While a progress bar shows, stdout is a stand-in that knows no encoding.
+        run.progress.close()
         _describe(run, production, every)
         if html:
             run.say(f"Wrote {html}.")
