@@ -125,3 +125,18 @@ def test_junit_is_whole_when_all_is_well_and_when_the_settings_are_not(game):
     assert ElementTree.fromstring(game.text("validate", "--format", "junit").out).get("failures") == "0"
     game.write("configs/vgt.toml", "source_locale = ")
     assert ElementTree.fromstring(game.text("validate", "--format", "junit").out).get("failures") == "1"
+
+
+def test_a_regional_voice_goes_stale_with_its_languages_text(game):
+    game.settings(voices=("en-US",))
+    game.sheet("village", "Event,Line,Text", "a,hello,Hello")
+    game.add("village", "hello", locale="en-US")
+    game.sheet("village", "Event,Line,Text", "a,hello,Goodbye")
+    assert [each["cell"] for each in game.ok("validate").found("stale-take")] == ["C2"]
+
+
+def test_a_cell_that_still_has_a_renamed_line_is_told_the_new_name(game):
+    game.sheet("village", "Event,Line", "a,hello")
+    game.add("village", "hello")
+    game.ok("rename", "village/hello", "village/hi")
+    assert "renamed to `village/hi`" in game.ok("validate").found("missing-take")[0]["hint"]

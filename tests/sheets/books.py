@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import xlsxwriter
 
+from vgt_cli.sheets.annotate import annotate_files
 from vgt_cli.sheets.assemble import assemble
 from vgt_cli.sheets.options import SheetOptions
 from vgt_cli.sheets.parse import parse_sheet_file
@@ -108,3 +109,8 @@ def clean(source, **more):
     reading = Reading(source, **more)
     assert reading.diagnostics == []
     return reading
+
+
+def annotate(content, diagnostics):
+    name = next((each.file for each in diagnostics if each.file), "book.xlsx")
+    return annotate_files({name: content}, diagnostics)

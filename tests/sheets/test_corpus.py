@@ -5,9 +5,8 @@ import csv
 import pytest
 
 from tests.needs import corpus
-from tests.sheets.books import ENGLISH, Reading
+from tests.sheets.books import ENGLISH, Reading, annotate
 from tests.sheets.laws import check_file
-from vgt_cli.sheets.annotate import annotate
 from vgt_cli.sheets.as_text import as_text
 from vgt_cli.sheets.cells import shown
 from vgt_cli.sheets.tabs import read_tabs

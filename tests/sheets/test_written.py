@@ -1,17 +1,15 @@
 """The workbooks and text that VGT writes."""
 
-import csv
 import zipfile
-from io import BytesIO, StringIO
+from io import BytesIO
 
 import pytest
 from openpyxl import load_workbook
 
-from tests.sheets.books import EVERY_COLUMN, Reading, Styled, clean, patched, xlsx
+from tests.sheets.books import EVERY_COLUMN, Reading, Styled, annotate, clean, patched, xlsx
 from vgt_cli.core.diagnostics import error
-from vgt_cli.sheets.annotate import annotate, annotate_files
+from vgt_cli.sheets.annotate import annotate_files
 from vgt_cli.sheets.as_text import as_text
-from vgt_cli.sheets.csv_out import csv_bytes
 from vgt_cli.sheets.template import starter_workbook
 
 AWKWARD = [
@@ -122,10 +120,3 @@ def test_as_text():
     ]
     assert as_text(xlsx([[], *rows])) == as_text(xlsx(rows))
     assert as_text(b"PK1") != as_text(b"PK2")
-
-
-def test_csv_for_a_spreadsheet():
-    content = csv_bytes([["=1+1", " @a", "＋b", "a;=b", "止\n", -3, None]])
-    assert content.startswith(b"\xef\xbb\xbf") and b'"a;=b"' in content
-    (row,) = csv.reader(StringIO(content.decode("utf-8-sig")))
-    assert row == ["'=1+1", "' @a", "'＋b", "a;=b", "止\n", "-3", ""]

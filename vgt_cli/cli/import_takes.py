@@ -53,7 +53,7 @@ def command(
     Example: vgt import delivery/ja --replace
     """
     from vgt_cli.pipeline.import_apply import apply_import, transcode_imported
-    from vgt_cli.pipeline.import_plan import plan_adoption, plan_delivery, remove_superseded, routing_for
+    from vgt_cli.pipeline.import_plan import plan_adoption, plan_delivery, routing_for
     from vgt_cli.pipeline.workspace import reading, writing
 
     with Run(directory, as_json) as run:
@@ -67,7 +67,6 @@ def command(
             run.diagnostics += plan.diagnostics
             if not dry_run:
                 apply_import(workspace, plan)
-                remove_superseded(workspace, plan)
             report_import(run, plan, dry_run)
             if not (dry_run or no_transcode):
                 run.data["transcoded"], faults = transcode_imported(workspace, plan, target, scheduler)

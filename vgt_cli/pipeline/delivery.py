@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -22,7 +22,7 @@ from vgt_cli.project.paths import Project
 
 _ARCHIVES = (".zip", ".7z", ".rar")
 # Looking for near names costs the number of lines for each file; past this it is no longer a few typos.
-_MOST_COMPARISONS = 20_000_000
+_MOST_COMPARISONS = 100_000_000
 
 
 class Delivered(NamedTuple):
@@ -51,7 +51,18 @@ def find_delivered(project: Project, paths: Sequence[Path]) -> tuple[list[Delive
         place = Place(project.shown(whole))
         if os.path.isdir(whole):
             folder, top = whole, os.path.basename(whole)
-            files = sorted(each for each in list_files(whole) if not is_junk(each[0]))
+            dead: list[str] = []
+            files = sorted(each for each in list_files(whole, dead=dead) if _is_meant(each[0]))
+            for name in sorted(filter(_is_meant, dead)):
+                link = Place(project.shown(os.path.join(whole, name)))
+                found.append(
+                    error(
+                        "no-takes",
+                        "this is no file, or a link that leads nowhere",
+                        "deliver the file itself",
+                        link,
+                    )
+                )
             if not any(is_wav(each[0]) for each in files):
                 found.append(
                     error("no-takes", "there are no WAV files in this folder", "check the path", place)
@@ -84,6 +95,12 @@ def find_delivered(project: Project, paths: Sequence[Path]) -> tuple[list[Delive
     if not delivered and not any(each.is_error for each in found):
         found.append(error("no-takes", "none of these files is a WAV", "give WAV files, or folders of them"))
     return list(delivered.values()), found
+
+
+def _is_meant(path: str) -> bool:
+    """`...what.wav` looks hidden, but is a line named for its words: it is refused by name, not skipped."""
+    folders, _, name = path.rpartition("/")
+    return not is_junk(folders if name.startswith("..") and is_wav(name) else path)
 
 
 def _sidecars(names: Iterator[str]) -> dict[str, list[str]]:
@@ -124,14 +141,15 @@ class Router:
         self._routing = routing
         self._by_path: dict[str, list[_Candidate]] = defaultdict(list)
         self._by_base: dict[str, list[_Candidate]] = defaultdict(list)
+        self._bases: dict[str, list[str]] = defaultdict(list)
         self._text_locales: set[str] = set()
         self._spellers: dict[tuple[str, ...], Speller] = {}
         self._comparisons = 0
         for module in [routing.module] if routing.module else workspace.modules.values():
-            script, _ = workspace.sheets.script(module)
-            self._text_locales.update(script.text_locales)
-            for key, line in script.lines.items():
-                self._add(key, (module, line.name))
+            lines, text_locales = workspace.sheets.outline(module)
+            self._text_locales.update(text_locales)
+            for line in lines:
+                self._add(name_key(line), (module, line))
         # The studio still calls a renamed line what the script called it.
         self._renamed: dict[_Candidate, _Candidate] = {}
         for (module, name), now in routing.script.renamed.items() if routing.script else ():
@@ -143,7 +161,8 @@ class Router:
 
     def _add(self, key: str, candidate: _Candidate) -> None:
         self._by_path[key].append(candidate)
-        self._by_base[key.rpartition("/")[2]].append(candidate)
+        self._by_base[base := key.rpartition("/")[2]].append(candidate)
+        self._bases[candidate[0]].append(base)
 
     @cached_property
     def unreadable(self) -> list[Diagnostic]:
@@ -258,16 +277,12 @@ class Router:
         raise _refusal(file, "unmatched-take", f"no sheet {where}names `{parts[-1]}`", hint)
 
     def _suggest(self, base: str, modules: list[str]) -> str:
-        self._comparisons += len(self._by_base)
+        pools: list[Collection[str]] = [self._bases[module] for module in modules] or [self._by_base]
+        self._comparisons += sum(map(len, pools))
         if self._comparisons > _MOST_COMPARISONS:
             return ""
         if (speller := self._spellers.get(tuple(modules))) is None:
-            bases = (
-                key
-                for key, lines in self._by_base.items()
-                if not modules or any(m in modules for m, _ in lines)
-            )
-            speller = self._spellers[tuple(modules)] = Speller(bases)
+            speller = self._spellers[tuple(modules)] = Speller(base for pool in pools for base in pool)
         near = [
             f"`{module}/{line}`"
             for key in speller.nearest(base, 3)

@@ -51,6 +51,8 @@ def apply_import(workspace: Workspace, plan: ImportPlan) -> None:
             write_file(root / take.new_lipsync, Path(take.source.lipsync).read_bytes())
         workspace.progress("Copying takes", done, len(plan.takes))
     after.commit()
+    for file in () if changing else plan.superseded:
+        (root / file).unlink(missing_ok=True)
     for folder, files in copied.items():
         workspace.takes.remember(folder, files)
     if changing:
@@ -78,6 +80,7 @@ def transcode_imported(
 
 
 def _changed_files(plan: ImportPlan) -> Iterator[str]:
+    yield from plan.superseded
     for take in plan.takes:
         yield from filter(None, (take.copies_audio and take.target, take.new_lipsync, take.old_lipsync))
 

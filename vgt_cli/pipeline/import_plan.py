@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from vgt_cli.audio.facts import TakeError, TakeFacts, unpack_facts
 from vgt_cli.core import limits
 from vgt_cli.core.diagnostics import Diagnostic, InputError, Place, UsageError, error
-from vgt_cli.core.files import check_writable, holds
+from vgt_cli.core.files import holds
 from vgt_cli.core.locales import COMMON
 from vgt_cli.core.names import module_name_fault, name_key, nfc
 from vgt_cli.core.words import same_words
@@ -341,10 +341,3 @@ def _corrects(module: Module, line: Line, locale: str, known: TakeRecord, words:
     had_them = any(each[3:] == (known.sha256, words) for each in module.records(line, locale))
     in_sheet = same_words(known.words, line.words(locale) or "")
     return in_sheet and not had_them and not same_words(known.words, words)
-
-
-def remove_superseded(workspace: Workspace, plan: ImportPlan) -> None:
-    """After `apply_import`."""
-    check_writable(paths := [workspace.project.root / file for file in plan.superseded])
-    for path in paths:
-        path.unlink(missing_ok=True)

@@ -12,7 +12,7 @@ from vgt_cli.core.names import name_key
 from vgt_cli.core.words import counted
 from vgt_cli.pipeline.report_files import check_workbook_target, write_workbook
 from vgt_cli.pipeline.whole import named_locales, named_modules, whole_modules
-from vgt_cli.pipeline.wording import word_count, words_to_say
+from vgt_cli.pipeline.wording import word_count
 from vgt_cli.pipeline.workspace import Workspace
 from vgt_cli.project.nearest import did_you_mean
 from vgt_cli.rules.model import Line, Module
@@ -135,7 +135,7 @@ def _row(
 ) -> ScriptRow:
     assert line.script
     source = workspace.settings.source_locale
-    text, original = words_to_say(line, locale) or "", line.words(source) or ""
+    text, original = line.words(locale) or "", line.words(source) or ""
     reference = line.takes.get(workspace.settings.reference_locale)
     facts = reference.facts if reference and not reference.is_scratch else None
     status, take = line.status(locale), line.take_for(locale)
@@ -163,7 +163,7 @@ def _lead_in(before: Sequence[Line], locale: str, source: str) -> str:
     line = before[0]
     speaker = f"{line.script.speaker}: " if line.script and line.script.speaker else ""
     others = f" (or {counted(len(before) - 1, 'other')})" if before[1:] else ""
-    return f"{speaker}{words_to_say(line, locale) or line.words(source) or line.name}{others}"
+    return f"{speaker}{line.words(locale) or line.words(source) or line.name}{others}"
 
 
 def _untranslated(tabs: dict[str, list[ScriptRow]]) -> Iterator[Diagnostic]:

@@ -18,7 +18,6 @@ from vgt_cli.pipeline.sent import take_key
 from vgt_cli.pipeline.stamps import stamp_of
 from vgt_cli.pipeline.synthesis import Synthesiser
 from vgt_cli.pipeline.whole import named_locales, named_modules, whole_modules
-from vgt_cli.pipeline.wording import words_to_say
 from vgt_cli.pipeline.workspace import Workspace
 from vgt_cli.project.locks import SCRATCH
 
@@ -53,7 +52,7 @@ def plan_scratch(
     for module in whole_modules(workspace, named_modules(workspace, modules), result.diagnostics):
         for line in module.lines.values():
             for locale in chosen if COMMON not in line.takes else ():
-                take, text = line.takes.get(locale), words_to_say(line, locale)
+                take, text = line.takes.get(locale), line.words(locale)
                 if line.script is None or (take and not take.is_scratch):
                     continue
                 if not text or not spoken_form(text):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vgt_cli.core import limits
-from vgt_cli.core.diagnostics import Diagnostic, Place, error
+from vgt_cli.core.diagnostics import Diagnostic, InputError, Place, error
 from vgt_cli.core.files import file_sha256
 from vgt_cli.core.names import name_key
 from vgt_cli.core.progress import Progress
@@ -16,6 +16,7 @@ from vgt_cli.core.workers import Workers
 from vgt_cli.pipeline.state import State, code_stamp, digest
 from vgt_cli.pipeline.survey import SheetFile, Survey
 from vgt_cli.project.paths import Project
+from vgt_cli.rules.across import check_limit
 from vgt_cli.sheets.options import SheetOptions
 
 # Below this, starting worker processes costs more than the parsing that they would share.
@@ -36,7 +37,7 @@ class _Parse(NamedTuple):
     options: SheetOptions
 
 
-_Parsed = tuple[bytes, list[Diagnostic], dict[str, bytes]]
+_Parsed = tuple[bytes, list[Diagnostic], dict[str, bytes], dict[str, int]]
 
 
 def _parse(task: _Parse) -> _Parsed:
@@ -44,7 +45,7 @@ def _parse(task: _Parse) -> _Parsed:
 
     shown, size, *_ = task.file.stamped
     if size > limits.WORKBOOK_UNZIPPED_BYTES:
-        return b"", [error("limit", "the file is past the limit of 2 GiB", "split it", Place(shown))], {}
+        return b"", [error("limit", "the file is past the limit of 2 GiB", "split it", Place(shown))], {}, {}
     content = (task.root / shown).read_bytes()
     return hashlib.sha256(content).digest(), *parse_sheet_file(
         content, shown, task.file.home_module, task.options
@@ -84,9 +85,15 @@ class SheetIndex:
             else:
                 changed.append(_Parse(self._root, file, self._options))
 
+        least_lines: dict[str, int] = defaultdict(int)
         parallel = sum(task.file.stamped[1] for task in changed) >= _PARALLEL_BYTES
         parsed = workers.map(_parse, changed) if parallel else ((task, _parse(task)) for task in changed)
-        for done, (task, (sha256, found, rows)) in enumerate(parsed, 1):
+        for done, (task, (sha256, found, rows, counts)) in enumerate(parsed, 1):
+            # Refuse as soon as the limit is certainly passed, not after reading and checking all the rest.
+            for module, count in counts.items():
+                least_lines[name_key(module)] = max(count, least_lines[name_key(module)])
+            if faults := list(check_limit(sum(least_lines.values()), limits.PROJECT_LINES, "lines")):
+                raise InputError(*faults)
             shown = task.file.stamped[0]
             state.save(rows, (self._version, sha256), "rows", shown)
             digests = {module: digest(packed) for module, packed in rows.items()}
@@ -128,7 +135,7 @@ class SheetIndex:
         if rows is None:
             rows = self._state.load((self._version, self._known[shown].sha256), "rows", shown)
         if rows is None:
-            sha256, _, rows = _parse(_Parse(self._root, self._files[shown], self._options))
+            sha256, _, rows, _ = _parse(_Parse(self._root, self._files[shown], self._options))
             self._state.save(rows, (self._version, sha256), "rows", shown)
         if len(rows) > 1:
             self._rows[shown] = rows

@@ -25,10 +25,12 @@ def stamp_of(path: StrPath) -> Stamp:
     return found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
 
-def list_folder(folder: str, prefix: str = "") -> tuple[list[Stamped], list[str]]:
+def list_folder(
+    folder: str, prefix: str = "", dead: list[str] | None = None
+) -> tuple[list[Stamped], list[str]]:
     """The files and the folders in one folder, in no order.
 
-    A folder that is not there is empty. A link that leads nowhere is left out.
+    A folder that is not there is empty. A link that leads nowhere is left out, and added to `dead`.
     """
     files, folders = [], []
     descriptor = None
@@ -45,9 +47,13 @@ def list_folder(folder: str, prefix: str = "") -> tuple[list[Stamped], list[str]
                         )
                     elif entry.is_dir():
                         folders.append(entry.name)
+                    elif dead is not None:
+                        dead.append(prefix + entry.name)
                 except OSError as failure:
                     if failure.errno not in (errno.ENOENT, errno.ELOOP):
                         raise
+                    if dead is not None:
+                        dead.append(prefix + entry.name)
     except (FileNotFoundError, NotADirectoryError):
         pass
     except OSError as failure:
@@ -59,16 +65,18 @@ def list_folder(folder: str, prefix: str = "") -> tuple[list[Stamped], list[str]
     return files, folders
 
 
-def list_files(folder: str, prefix: str = "", above: frozenset[str] = frozenset()) -> list[Stamped]:
+def list_files(
+    folder: str, prefix: str = "", dead: list[str] | None = None, above: frozenset[str] = frozenset()
+) -> list[Stamped]:
     """All files below a folder. Links are followed, but not back to a folder `above`."""
-    files, folders = list_folder(folder, prefix)
+    files, folders = list_folder(folder, prefix, dead)
     if folders:
         above |= {os.path.realpath(folder)}
     for name in folders:
         path = os.path.join(folder, name)
         real = os.path.realpath(path)
         if not any(os.path.join(each, "").startswith(os.path.join(real, "")) for each in above):
-            files += list_files(path, f"{prefix}{name}/", above)
+            files += list_files(path, f"{prefix}{name}/", dead, above)
     return files
 
 

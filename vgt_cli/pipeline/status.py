@@ -10,7 +10,7 @@ from vgt_cli.core.locales import COMMON
 from vgt_cli.core.names import name_key
 from vgt_cli.pipeline.stamps import list_folder
 from vgt_cli.pipeline.whole import named_modules, whole_modules
-from vgt_cli.pipeline.wording import word_count, words_to_say
+from vgt_cli.pipeline.wording import word_count
 from vgt_cli.pipeline.workspace import Workspace
 from vgt_cli.project.platform import Platform
 from vgt_cli.rules.model import Status
@@ -103,7 +103,7 @@ def production_status(
             for locale, whole in result.locales.items():
                 status, take, words = line.status(locale), line.take_for(locale), None
                 if status != "recorded":
-                    words = words_to_say(line, locale)
+                    words = line.words(locale)
                     said = take.record.words if status == "stale" and take and take.record else None
                     result.outstanding.append(
                         Outstanding(status, locale, module.name, line.name, speaker, words, said)

@@ -15,7 +15,7 @@ from vgt_cli.rules.model import ModuleSummary
 
 def check_limit(count: int, most: int, what: str) -> Iterator[Diagnostic]:
     if count > most:
-        message = f"the project has {count:,} {what}, past the limit of {most:,}"
+        message = f"the project has at least {count:,} {what}, past the limit of {most:,}"
         yield error("limit", message, "split it into several projects")
 
 

@@ -54,7 +54,9 @@ def _missing_takes(module: Module, line: Line, settings: Settings, suggestion: s
     for locale in settings.voice_locales:
         if locale in line.takes or COMMON in line.takes:
             continue
-        if module.records(line, locale):
+        if line.renamed_to:
+            hint = f"it was renamed to `{'/'.join(line.renamed_to)}`; update this cell"
+        elif module.records(line, locale):
             hint = f"it had one: restore {module.folder}/audio/{locale}/{line.name}.wav, or import it again"
         else:
             hint = f"{suggestion}record it, then run `vgt import`"
@@ -113,4 +115,5 @@ def _stale(module: Module, line: Line, take: Take) -> Diagnostic:
         hint = (
             f"record it again, or keep it with `vgt accept {module.name}/{line.name} --locale {take.locale}`"
         )
-    return warning("stale-take", message, hint, line.script.place(f"text:{take.locale}"))
+    written_in = next(each for each in with_parents(take.locale) if each in line.script.text)
+    return warning("stale-take", message, hint, line.script.place(f"text:{written_in}"))

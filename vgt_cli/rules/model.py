@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from vgt_cli.audio.facts import TakeFacts
 from vgt_cli.core.diagnostics import Place
-from vgt_cli.core.locales import COMMON
+from vgt_cli.core.locales import COMMON, with_parents
 from vgt_cli.core.script import ModuleScript, ScriptLine
 from vgt_cli.core.words import same_words
 from vgt_cli.project.locks import SCRATCH, TakeRecord
@@ -51,8 +51,9 @@ class Line:
         return self.renamed_to is not None and self.script is None
 
     def words(self, locale: str) -> str | None:
-        """What a take in this locale should say. Another language's subtitle is no stand-in."""
-        return self.script.text.get(locale) if self.script else None
+        """A `de-CH` voice says the `de` text if it has none of its own, but never another language's."""
+        text = self.script.text if self.script else {}
+        return text.get(locale) or next(filter(None, map(text.get, with_parents(locale))), None)
 
     def is_stale(self, take: Take) -> bool:
         """Unknown words, on either side, are never stale."""

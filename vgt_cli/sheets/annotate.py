@@ -46,12 +46,6 @@ Copies = dict[tuple[str | None, str | None], Any]
 """A file and its tab, to the worksheet that stands for them."""
 
 
-def annotate(content: bytes, diagnostics: Sequence[Diagnostic]) -> bytes:
-    """One workbook, with the diagnostics of that file."""
-    name = next((each.file for each in diagnostics if each.file), "book.xlsx")
-    return annotate_files({name: content}, diagnostics)
-
-
 def annotate_files(
     files: Mapping[str, bytes], diagnostics: Sequence[Diagnostic], options: SheetOptions = _DEFAULT_OPTIONS
 ) -> bytes:

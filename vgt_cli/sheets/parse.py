@@ -20,6 +20,8 @@ class ParsedFile(NamedTuple):
     diagnostics: list[Diagnostic]
     modules: dict[str, bytes]
     """Each module fed, to a part for `assemble`. Equal rows in equal cells give equal bytes."""
+    line_counts: dict[str, int]
+    """How many different lines it names in each."""
 
 
 @collector_paused()
@@ -31,7 +33,7 @@ def parse_sheet_file(
     try:
         tables = _read_file(content, shown, options, found)
     except InputError as refused:
-        return ParsedFile([each._replace(file=shown) for each in refused.diagnostics], {})
+        return ParsedFile([each._replace(file=shown) for each in refused.diagnostics], {}, {})
     spellings = {name_key(home_module): home_module} if home_module else {}
     modules: dict[str, list[Table]] = {}
     for table in tables:
@@ -40,7 +42,13 @@ def parse_sheet_file(
             if not own or own[-1].columns is not table.columns:
                 own.append(table._replace(records=[]))
             own[-1].records.extend(records)
-    return ParsedFile(found, {module: pack_part(own) for module, own in modules.items()})
+    parts = {module: pack_part(own) for module, own in modules.items()}
+    return ParsedFile(found, parts, {module: _count_lines(own) for module, own in modules.items()})
+
+
+def _count_lines(tables: list[Table]) -> int:
+    lines = (record.values.get("line") for table in tables for record in table.records)
+    return len({name_key(line) for line in lines if line})
 
 
 def _read_file(content: bytes, shown: str, options: SheetOptions, found: list[Diagnostic]) -> list[Table]:

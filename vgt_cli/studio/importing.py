@@ -11,7 +11,7 @@ from vgt_cli.core.progress import Progress
 from vgt_cli.pipeline.delivery import Delivered, Destination, Router, find_delivered
 from vgt_cli.pipeline.faults import as_vgt_error
 from vgt_cli.pipeline.import_apply import apply_import, transcode_imported
-from vgt_cli.pipeline.import_plan import ImportPlan, plan_adoption, plan_takes, remove_superseded, routing_for
+from vgt_cli.pipeline.import_plan import ImportPlan, plan_adoption, plan_takes, routing_for
 from vgt_cli.pipeline.lines import find_line
 from vgt_cli.pipeline.stamps import stamp_of
 from vgt_cli.pipeline.state import digest
@@ -47,7 +47,6 @@ def confirm(project: Project, choices: Choices, seal: str, platform: str | None,
         if shown["seal"] != seal:
             return shown
         apply_import(workspace, plan)
-        remove_superseded(workspace, plan)
         try:
             transcoded, faults = transcode_imported(workspace, plan, target)
         except Exception as failure:
