@@ -224,7 +224,7 @@ def _platform(name: str, table: Table) -> Platform:
         quality=table.number("quality", -1, 10),
         bitrate_kbps=table.number("bitrate_kbps", 6, 510),
         sample_rate=table.whole("sample_rate", limits.TAKE_MIN_RATE_HZ, limits.TAKE_MAX_RATE_HZ),
-        channels=table.whole("channels", 1, 2),
+        channels=table.whole("channels", 1, limits.TAKE_CHANNELS),
         loudness_lufs=table.number("loudness_lufs", -70, 0),
         peak_dbtp=table.number("peak_dbtp", -60, 0),
         trim_silence=table.flag("trim_silence"),
