@@ -56,13 +56,13 @@ class Client:
 
     def project(self, condition=lambda project: True):
         """The overview, once it meets the condition."""
-        pulse, deadline = 0, time.monotonic() + 60
+        deadline = time.monotonic() + 60
         while True:
-            state = self.ask("state", pulse=pulse)
+            state = self.ask("state")
             if "project" in state and condition(state["project"]):
                 return state["project"]
             assert time.monotonic() < deadline, state
-            pulse = state["pulse"]
+            time.sleep(0.05)
 
     def send(self, upload, path, content, headers=()):
         query = urlencode({"upload": upload, "path": path})

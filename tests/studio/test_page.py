@@ -42,6 +42,14 @@ def test_a_dropped_folder_is_planned_then_imported(page, village):
     expect(status(page, "hello", "ja")).to_have_attribute("title", "Japanese: recorded")
 
 
+def test_leaving_the_page_discards_its_drop(page, studio, village):
+    drop(page, page.locator("#top"), village.deliver("ja/hello"))
+    expect(page.locator("#confirm")).to_be_visible()
+    [folder] = village.root.glob(".vgt/uploads/*/*")
+    page.goto("about:blank")
+    studio.project(lambda _: not folder.exists())
+
+
 def test_a_script_gives_the_words_that_were_recorded(page, village, tmp_path):
     village.ok("script", "--locale", "ja", "-o", tmp_path / "sent.xlsx")
     save(village, "おはよう", "こんばんは")

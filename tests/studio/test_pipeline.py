@@ -41,6 +41,18 @@ def test_a_save_reloads_only_its_module(studio, village, monkeypatch):
     assert set(loaded) == {"cave"}
 
 
+def test_it_looks_by_itself_where_saves_cannot_be_watched(village, monkeypatch):
+    def no_watches(*_):
+        raise OSError("the system's limit on watches is reached")
+
+    monkeypatch.setattr(mirror, "saves", no_watches)
+    monkeypatch.setattr(mirror, "_UNWATCHED_SECONDS", 0.1)
+    with serving(village.root) as studio:
+        village.sheet("cave", "Event,Line", "drip,drop")
+        project = studio.project(lambda project: len(project["modules"]) == 2)
+    assert "not-watching" in [each["code"] for each in project["problems"]]
+
+
 def test_search_and_filters(studio, village):
     identifier = str(village.ids()["village/two"])
     searches = {
@@ -136,8 +148,24 @@ def test_it_works_beside_the_commands(studio, village):
     assert studio.job("import", **choices, seal=seal)["imported"]
 
 
+def test_an_edit_that_was_built_and_undone_is_not_heard(studio, village):
+    def save(words):
+        village.sheet("village", *(each.replace("Farewell.", words) for each in VILLAGE), name="events.xlsx")
+        studio.project(lambda _: studio.ask("rows", search=words)["total"])
+
+    def heard():
+        return studio.ask("listen", module="village", event="leave", platform="desktop")["lines"][0]["text"]
+
+    save("Adieu.")
+    assert heard() == "Adieu."
+    save("Later.")
+    village.ok("build-modules")
+    save("Adieu.")
+    assert heard() == "Adieu."
+
+
 def test_stopped_work_ends_at_its_next_report():
-    activity = Activity(Pulse(), "Building")
+    activity = Activity(Pulse())
     activity("Transcoding", 1, 9)
     activity.cancel()
     with pytest.raises(InputError, match="stopped"):

@@ -35,8 +35,7 @@ class Pulse:
 class Activity:
     """A `Progress`. Once cancelled, it ends the work at its next report, as Ctrl-C ends a command."""
 
-    def __init__(self, pulse: Pulse, title: str) -> None:
-        self.title = title
+    def __init__(self, pulse: Pulse) -> None:
         self.shown: Json | None = None
         self._pulse = pulse
         self._is_cancelled = False
@@ -45,8 +44,9 @@ class Activity:
     def __call__(self, stage: str, done: int, total: int) -> None:
         if self._is_cancelled:
             raise InputError(error("interrupted", "stopped before the end", "start it again to finish it"))
-        self.shown = {"title": self.title, "stage": stage, "done": done, "total": total}
-        if time.monotonic() - self._last_beat > _BEAT_SECONDS:
+        is_news = not self.shown or self.shown["stage"] != stage
+        self.shown = {"stage": stage, "done": done, "total": total}
+        if is_news or time.monotonic() - self._last_beat > _BEAT_SECONDS:
             self._last_beat = time.monotonic()
             self._pulse.beat()
 
@@ -82,10 +82,10 @@ class Jobs:
         self._turn = threading.Lock()
 
     @contextmanager
-    def turn(self, title: str) -> Iterator[Progress]:
+    def turn(self) -> Iterator[Progress]:
         if not self._turn.acquire(timeout=_TURN_WAIT_SECONDS):
             raise MachineError(error("busy", "the studio is at other work", "wait for it, or stop it"))
-        self.current = activity = Activity(self._pulse, title)
+        self.current = activity = Activity(self._pulse)
         try:
             yield activity
         finally:
@@ -101,8 +101,8 @@ class Jobs:
             del self.results[number - _RESULTS_KEPT]
 
         def in_turn() -> Json:
-            with self.turn(title) as progress:
-                progress("Starting", 0, 0)
+            with self.turn() as progress:
+                progress(title, 0, 0)
                 return work(progress)
 
         def run() -> None:

@@ -166,7 +166,7 @@ class Studio:
         return self._browser
 
     def _listen(self, asked: Asked) -> Json:
-        with self._jobs.turn("Getting ready to play") as progress:
+        with self._jobs.turn() as progress:
             return self._booth.listen(self._mirror.snapshot, asked, progress)
 
     def _begin(self, asked: Asked) -> Json:

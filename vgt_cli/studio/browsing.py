@@ -182,7 +182,12 @@ def _row(row: Listed, wanted: str | None, terms: Sequence[str]) -> Json:
     # A row that was found by another language's words shows those words.
     locales = sorted(texts, key=lambda each: each != wanted)
     locale = max(locales, key=lambda each: sum(term in searchable(texts[each]) for term in terms), default="")
-    shown = {"id": row.line.id, "statuses": row.statuses, "text": texts.get(locale, ""), "locale": locale}
+    shown: Json = {
+        "id": row.line.id,
+        "statuses": row.statuses,
+        "text": texts.get(locale, ""),
+        "locale": locale,
+    }
     if row.scripted:
         event = row.scripted.event
         entry = event.entries[row.number]

@@ -4,6 +4,7 @@ import base64
 import io
 from contextlib import closing
 from pathlib import Path
+from weakref import ref
 
 import numpy as np
 
@@ -26,6 +27,7 @@ from vgt_cli.runtime.stream import Samples, Source, Stream, StreamError
 from vgt_cli.studio.activity import Json
 from vgt_cli.studio.asked import Asked, bad_request
 from vgt_cli.studio.mirror import Snapshot, module_stamp
+from vgt_cli.studio.sheet_view import SheetView
 
 _LONGEST_FRAMES = 180 * RATE
 
@@ -41,25 +43,29 @@ class Booth:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._ready: dict[tuple[str, str | None], tuple[bytes, Stage]] = {}
+        self._ready: dict[tuple[str, str | None], tuple[ref[SheetView], Stage]] = {}
 
     def listen(self, snapshot: Snapshot, asked: Asked, progress: Progress) -> Json:
         """The key `wav` holds bytes."""
         module, event = name_key(asked.text("module")), asked.text("event")
         platform = None if asked.flag("source") else asked.text("platform")
-        stamp, stage = self._ready.get((module, platform), (None, None))
+        built_for, stage = self._ready.get((module, platform), (None, None))
         loaded = snapshot.modules.get(module)
         scripted = loaded and loaded.current.module.script.events.get(name_key(event))
-        if stage and loaded and scripted and loaded.stamp == stamp and not snapshot.fault:
+        # By identity, not stamp: an edit may have been built and then undone.
+        is_same = built_for and loaded and built_for() is loaded.current and not loaded.kept
+        if is_same and stage and scripted and not snapshot.fault:
             try:
                 return _heard(stage._replace(scripted=scripted), asked, platform)
             except (OSError, BankError, KeyError, InputError):
                 pass  # A command may have changed the build; a fault that is real comes again below.
+        progress("Getting ready to play", 0, 0)
         project = Project.open(self._root)
         with writing(project, progress=progress) as workspace:
             target = None if platform is None else project.settings.platform(platform)
             stage = prepare(workspace, asked.text("module"), event, target)
-            self._ready[module, platform] = module_stamp(workspace, stage.module), stage
+            if loaded and loaded.stamp == module_stamp(workspace, stage.module):
+                self._ready[module, platform] = ref(loaded.current), stage
         return _heard(stage, asked, platform)
 
 

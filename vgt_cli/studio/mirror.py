@@ -66,7 +66,7 @@ def module_stamp(workspace: Workspace, module: str) -> bytes:
 class Mirror:
     def __init__(self, root: Path, pulse: Pulse) -> None:
         self.snapshot = Snapshot()
-        self.activity = Activity(pulse, "Reading the project")
+        self.activity = Activity(pulse)
         self._root, self._pulse = root, pulse
         self._wanted, self._stop = threading.Event(), threading.Event()
         self._unwatched: list[Diagnostic] = []
@@ -104,6 +104,7 @@ class Mirror:
                 return
             old = self.snapshot
             try:
+                self.activity("Reading the project", 0, 0)
                 with reading(Project.open(self._root), progress=self.activity) as workspace:
                     new = self._read(workspace, old)
             except Exception as failure:

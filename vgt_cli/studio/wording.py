@@ -14,6 +14,7 @@ _CONTROLS = [
         "give --locale": "choose a Language",
         "give --module": "choose a Module",
         "say which module the new lines belong to": "choose a Module, or turn off New lines",
+        "package with --allow-scratch": "package with scratch takes",
         "without --script": "without a Script",
         "run `vgt import` with no path to adopt it": "adopt it under Problems",
         "run `vgt import`$": "drop it on its row or on Import",

@@ -8,16 +8,29 @@ export function failure(code, message, hint) {
 
 export async function send(route, body, options) {
   try {
-    const response = await fetch(`/api/${route}`, { method: "POST", headers: { "X-VGT-Token": token }, body, ...options });
+    const response = await fetch(`/api/${route}`, {
+      method: "POST",
+      headers: { "X-VGT-Token": token },
+      body,
+      ...options,
+    });
     if (response.status === 403) {
-      return failure("wrong-token", "this address is not that of the running studio", "open the one that `vgt studio` printed");
+      return failure(
+        "wrong-token",
+        "this address is not that of the running studio",
+        "open the one that `vgt studio` printed",
+      );
     }
     if (response.headers.get("Content-Type") === "application/json") return await response.json();
     const bytes = await response.arrayBuffer();
     const end = new Uint8Array(bytes).indexOf(10);
     return { ...JSON.parse(new TextDecoder().decode(bytes.slice(0, end))), wav: bytes.slice(end + 1) };
   } catch {
-    return failure("no-studio", "the studio is not answering", "run `vgt studio` again, and use the page that it opens");
+    return failure(
+      "no-studio",
+      "the studio is not answering",
+      "run `vgt studio` again, and use the page that it opens",
+    );
   }
 }
 

@@ -38,7 +38,10 @@ export function setOptions(select, pairs, preferred) {
   const wanted = select.options.length ? select.value : preferred;
   const same = (option, at) => option.value === pairs[at][0] && option.text === pairs[at][1];
   if (select.options.length === pairs.length && [...select.options].every(same)) return;
-  fill(select, pairs.map(([value, label]) => h("option", { value }, label)));
+  fill(
+    select,
+    pairs.map(([value, label]) => h("option", { value }, label)),
+  );
   if (pairs.some(([value]) => value === wanted)) select.value = wanted;
 }
 

@@ -36,7 +36,8 @@ addEventListener("drop", async (event) => {
   const row = rowUnder(event);
   const locale = event.target.closest("[data-locale]")?.dataset.locale ?? $("voice").value;
   const files = await droppedFiles(event.dataTransfer).catch(() => null);
-  if (!files) toast(h("div", null, "The browser could not read what was dropped. Try “Choose a folder…” in Import."));
+  if (!files)
+    toast(h("div", null, "The browser could not read what was dropped. Try “Choose a folder…” in Import."));
   else if (row && files.length === 1 && !files[0].path.includes("/")) offerTake(row, locale, files);
   else startImport(files);
 });

@@ -5,6 +5,8 @@ import { $, fill, h, setOptions } from "./dom.js";
 import { diagnostic, icon, progress } from "./parts.js";
 import { follow, set, state } from "./store.js";
 
+const QUIET_MILLISECONDS = 300;
+
 export const VIEWS = ["browse", "import", "problems"];
 export const LISTS = { browse: "rows", import: "plan-list", problems: "problem-list" };
 
@@ -18,19 +20,27 @@ function bannerFault() {
   if (project.fault.length) return project.fault[0];
   const [file, ...more] = project.unreadable;
   const message = `\`${file}\`${more.length ? ` and ${more.length} more` : ""} cannot be read`;
-  const hint = project.modules.some((each) => each.is_outdated) ? "the rows are shown as they were last read" : "the rows are left out";
+  const hint = project.modules.some((each) => each.is_outdated)
+    ? "the rows are shown as they were last read"
+    : "the rows are left out";
   return file && { severity: "error", message, hint };
 }
 
 const calm = h("span.live", { title: "The page follows each save by itself" }, "Following saves");
 let shownBanner;
+let busySince = null;
+let quietTimer;
 
 follow("lost project", () => {
   const fault = bannerFault();
   if (shownBanner === JSON.stringify(fault)) return;
   shownBanner = JSON.stringify(fault);
   $("banner").hidden = !fault;
-  fill($("banner"), fault && diagnostic(fault), fault && !state.lost && h("a", { href: "#problems" }, "See the problem"));
+  fill(
+    $("banner"),
+    fault && diagnostic(fault),
+    fault && !state.lost && h("a", { href: "#problems" }, "See the problem"),
+  );
 });
 
 follow("view", () => {
@@ -41,19 +51,31 @@ follow("view", () => {
   $(LISTS[state.view]).focus();
 });
 
-follow("job reading lost", () => {
+function showActivity() {
   const work = state.job ?? state.reading;
-  const sign = work ? progress(work) : !state.lost && calm;
+  clearTimeout(quietTimer);
+  busySince = work && (busySince ?? performance.now());
+  // Work that is over at once would only flicker.
+  const isLong = Boolean(work) && performance.now() - busySince > QUIET_MILLISECONDS;
+  if (work && !isLong) quietTimer = setTimeout(showActivity, QUIET_MILLISECONDS);
+  const sign = isLong ? progress(work) : !state.lost && calm;
   if (sign !== $("activity").firstChild) fill($("activity"), sign);
-  $("stop-job").hidden = !state.job;
-});
+  $("stop-job").hidden = !(isLong && state.job);
+}
+
+follow("job reading lost", showActivity);
 
 follow("name", () => {
   fill($("project-name"), state.name);
   document.title = `${state.name} – VGT Studio`;
 });
 
-follow("project", () => setOptions($("platform"), state.project.platforms.map((name) => [name, name])));
+follow("project", () =>
+  setOptions(
+    $("platform"),
+    state.project.platforms.map((name) => [name, name]),
+  ),
+);
 
 function setTheme(theme) {
   document.documentElement.style.colorScheme = theme ?? "";

@@ -6,10 +6,24 @@ import { fromArray, List } from "./list.js";
 import { chips, diagnostic, emptyState, icon, phrase, progress, toast } from "./parts.js";
 import { follow, go, state } from "./store.js";
 import { chosenFiles, discard, upload } from "./upload.js";
-import { capital, counted, language, languageOptions, place, seconds } from "./words.js";
+import { capital, counted, language, languageOptions, place, seconds, splitPath } from "./words.js";
 
-const ACTIONS = { added: "Add", replaced: "Replace", adopted: "Adopt", updated: "Update", unchanged: "Unchanged" };
-const CONTROLS = ["import-locale", "import-module", "import-replace", "import-new", "pick-script", "pick-files", "pick-folder"];
+const ACTIONS = {
+  added: "Add",
+  replaced: "Replace",
+  adopted: "Adopt",
+  updated: "Update",
+  unchanged: "Unchanged",
+};
+const CONTROLS = [
+  "import-locale",
+  "import-module",
+  "import-replace",
+  "import-new",
+  "pick-script",
+  "pick-files",
+  "pick-folder",
+];
 
 let delivery = null; // {upload, skipped}; with no upload, the takes that were saved into audio/.
 let shown = null; // The plan on screen, with the choices that it was made from.
@@ -17,21 +31,37 @@ let script = null; // {upload, name}
 let working = null;
 let kind = "";
 
-const list = new List($("plan-list"), { height: 48, render: (item) => (item.action ? takeRow(item) : problemRow(item)) });
+const list = new List($("plan-list"), {
+  height: 48,
+  render: (item) => (item.action ? takeRow(item) : problemRow(item)),
+});
 
-const twoLines = (first, second, title) => h("span.two", { title }, h("span", null, first), h("span.faint", null, second));
-const splitPath = (path) => [path.slice(path.lastIndexOf("/") + 1), path.slice(0, path.lastIndexOf("/") + 1)];
+const twoLines = (first, second, title) =>
+  h("span.two", { title }, h("span", null, first), h("span.faint", null, second));
 
 function takeRow(take) {
   const words = take.words && h("span", { lang: take.locale }, take.words);
-  const line = [h("span.faint", null, `${take.module} / `), take.line, " ", h("span.tag", null, language(take.locale))];
+  const line = [
+    h("span.faint", null, `${take.module} / `),
+    take.line,
+    " ",
+    h("span.tag", null, language(take.locale)),
+  ];
   return h(
     "div.planned",
     null,
-    h("span", null, h(`span.action.${take.action}`, null, shown.imported ? capital(take.action) : ACTIONS[take.action])),
+    h(
+      "span",
+      null,
+      h(`span.action.${take.action}`, null, shown.imported ? capital(take.action) : ACTIONS[take.action]),
+    ),
     twoLines(...splitPath(take.source), take.source),
     twoLines(line, words || take.target, take.target),
-    h("span.number", null, twoLines(seconds(take.seconds), take.old_seconds && `was ${seconds(take.old_seconds)}`)),
+    h(
+      "span.number",
+      null,
+      twoLines(seconds(take.seconds), take.old_seconds && `was ${seconds(take.old_seconds)}`),
+    ),
     h("span.number.faint", null, take.id),
   );
 }
@@ -53,9 +83,20 @@ function showZone(...content) {
 }
 
 function invite(faults = []) {
-  const how = "Files are matched to lines by name, and folders say the language and the module. You see the plan before anything changes.";
-  const example = h("code.example", null, `delivery / ${state.project?.voices[0] ?? "en"} / ${state.project?.modules[0]?.name ?? "module"} / line.wav`);
-  showZone("drop", "Drop a folder or WAV files", h("p", null, how), example, faults.length > 0 && h("div.notice", { role: "alert" }, faults.slice(0, 5).map(diagnostic)));
+  const how =
+    "Files are matched to lines by name, and folders say the language and the module. You see the plan before anything changes.";
+  const example = h(
+    "code.example",
+    null,
+    `delivery / ${state.project?.voices[0] ?? "en"} / ${state.project?.modules[0]?.name ?? "module"} / line.wav`,
+  );
+  showZone(
+    "drop",
+    "Drop a folder or WAV files",
+    h("p", null, how),
+    example,
+    faults.length > 0 && h("div.notice", { role: "alert" }, faults.slice(0, 5).map(diagnostic)),
+  );
 }
 
 function showProgress(step) {
@@ -78,14 +119,22 @@ async function busy(title, isJob, work) {
 
 function showPlan(remark) {
   const { takes, imported } = shown;
-  const problems = [...(shown.faults ?? []), ...delivery.skipped, ...shown.diagnostics].sort((a, b) => a.severity.localeCompare(b.severity));
+  const problems = [...(shown.faults ?? []), ...delivery.skipped, ...shown.diagnostics].sort((a, b) =>
+    a.severity.localeCompare(b.severity),
+  );
   const groups = { error: [], warning: [], replaced: [], added: [], adopted: [], updated: [], unchanged: [] };
   for (const item of [...problems, ...takes]) groups[item.action ?? item.severity].push(item);
   const filled = Object.entries(groups).filter(([, items]) => items.length);
   if (!groups[kind]?.length) kind = "";
   const every = filled.flatMap(([, items]) => items);
-  const label = (value) => (value in ACTIONS ? (imported ? capital(value) : ACTIONS[value]) : `${capital(value)}s`);
-  const choices = filled.map(([value, items]) => ({ value, label: label(value), count: items.length, icon: value in ACTIONS ? null : value }));
+  const label = (value) =>
+    value in ACTIONS ? (imported ? capital(value) : ACTIONS[value]) : `${capital(value)}s`;
+  const choices = filled.map(([value, items]) => ({
+    value,
+    label: label(value),
+    count: items.length,
+    icon: value in ACTIONS ? null : value,
+  }));
   chips($("plan-filter"), [{ value: "", label: "All", count: every.length }, ...choices], kind, (value) => {
     kind = value;
     showPlan(remark);
@@ -93,16 +142,28 @@ function showPlan(remark) {
 
   const changes = takes.length - groups.unchanged.length;
   const refused = shown.refused + delivery.skipped.length;
-  const title = imported ? `Imported ${counted(changes, "take")}` : changes ? `${counted(changes, "take")} ready to import` : "Nothing to import";
+  const title = imported
+    ? `Imported ${counted(changes, "take")}`
+    : changes
+      ? `${counted(changes, "take")} ready to import`
+      : "Nothing to import";
   const notes = [
     remark,
-    groups.replaced.length > 0 && `${counted(groups.replaced.length, "take")} ${imported ? "replaced" : "will be replaced"}.`,
+    groups.replaced.length > 0 &&
+      `${counted(groups.replaced.length, "take")} ${imported ? "replaced" : "will be replaced"}.`,
     refused > 0 && `${counted(refused, "file")} ${imported ? "left out" : "will be left out"}.`,
-    shown.superseded > 0 && `${counted(shown.superseded, "scratch take")} ${imported ? "removed" : "will be removed"}.`,
-    imported ? `${counted(shown.transcoded, "take")} transcoded.` : !shown.faults && "Nothing has changed yet.",
+    shown.superseded > 0 &&
+      `${counted(shown.superseded, "scratch take")} ${imported ? "removed" : "will be removed"}.`,
+    imported
+      ? `${counted(shown.transcoded, "take")} transcoded.`
+      : !shown.faults && "Nothing has changed yet.",
   ];
   const mark = remark || refused || groups.error.length ? "warning" : imported ? "done" : "drop";
-  fill($("plan-summary"), icon(mark), h("div", null, h("h3", null, title), h("span.soft", null, notes.filter(Boolean).join(" "))));
+  fill(
+    $("plan-summary"),
+    icon(mark),
+    h("div", null, h("h3", null, title), h("span.soft", null, notes.filter(Boolean).join(" "))),
+  );
   fill($("confirm"), `Import ${counted(changes, "take")}`);
   fill($("discard"), imported ? "Done" : "Cancel");
   $("confirm").hidden = imported || !changes;
@@ -130,7 +191,9 @@ async function plan() {
 
 async function confirm() {
   const { choices, seal } = shown;
-  const answer = await busy("Importing", true, () => job("import", { ...choices, seal, platform: $("platform").value }));
+  const answer = await busy("Importing", true, () =>
+    job("import", { ...choices, seal, platform: $("platform").value }),
+  );
   if (answer.ok) {
     shown = { ...answer, choices };
     showPlan(!answer.imported && "The project changed meanwhile, so this is a new plan. Check it again.");
@@ -160,17 +223,25 @@ function reset() {
 /** With no files, adopts the takes that were saved straight into the project. */
 export async function startImport(files) {
   go("import");
-  if (working) return;
+  if (working) return toast(h("div", null, "Wait for this delivery, or stop it, before the next."));
   reset();
-  const answer = files ? await busy("Receiving the delivery", false, (signal) => upload(files, { report: showProgress, signal })) : { ok: true, skipped: [] };
+  const answer = files
+    ? await busy("Receiving the delivery", false, (signal) => upload(files, { report: showProgress, signal }))
+    : { ok: true, skipped: [] };
   if (!answer?.ok) return invite(answer?.diagnostics);
   delivery = answer;
   await plan();
 }
 
 follow("project", () => {
-  setOptions($("import-locale"), [["", "From the folder names"], ...languageOptions(state.project.take_locales)]);
-  fill($("module-names"), state.project.modules.map(({ name }) => h("option", { value: name })));
+  setOptions($("import-locale"), [
+    ["", "From the folder names"],
+    ...languageOptions(state.project.take_locales),
+  ]);
+  fill(
+    $("module-names"),
+    state.project.modules.map(({ name }) => h("option", { value: name })),
+  );
   if (!delivery && !working) invite();
 });
 follow("job", () => working?.isJob && state.job && showProgress(state.job));

@@ -14,14 +14,21 @@ const EVERYWHERE = {
   },
   ...Object.fromEntries(VIEWS.map((view, at) => [at + 1, () => go(view)])),
 };
-const BROWSING = { " ": playOrStop, r: again, c: switchClip, arrowleft: () => skip(-1), arrowright: () => skip(1) };
+const BROWSING = {
+  " ": playOrStop,
+  r: again,
+  c: switchClip,
+  arrowleft: () => skip(-1),
+  arrowright: () => skip(1),
+};
 
 addEventListener("keydown", (event) => {
   const { target, key = "" } = event;
   if (event.defaultPrevented || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
   if (document.querySelector("dialog[open]")) return;
   if (key === "Escape") return $(LISTS[state.view]).focus();
-  if (target.matches("input, select") || (target.matches("button, a") && [" ", "Enter"].includes(key))) return;
+  if (target.matches("input, select") || (target.matches("button, a") && [" ", "Enter"].includes(key)))
+    return;
   const action = EVERYWHERE[key] ?? (state.view === "browse" && BROWSING[key.toLowerCase()]);
   if (action) {
     event.preventDefault();
@@ -35,7 +42,10 @@ addEventListener("keydown", (event) => {
 let isUsingMouse = false;
 addEventListener("pointerdown", () => (isUsingMouse = true), true);
 addEventListener("keydown", () => (isUsingMouse = false), true);
-for (const [type, control] of [["click", "button"], ["change", "select"]]) {
+for (const [type, control] of [
+  ["click", "button"],
+  ["change", "select"],
+]) {
   addEventListener(type, (event) => {
     const isOnControl = event.composedPath().some((node) => node.localName === control);
     if (isUsingMouse && isOnControl && state.view === "browse") $("rows").focus();

@@ -9,12 +9,14 @@ const MOST_PAGES = 40;
 const MOST_PIXELS = 8_000_000;
 
 /** A `load` for items that are all at hand. */
-export const fromArray = (items, index = null) => async (offset) => ({
-  ok: true,
-  total: items.length,
-  items: items.slice(offset, offset + PAGE),
-  index,
-});
+export const fromArray =
+  (items, index = null) =>
+  async (offset) => ({
+    ok: true,
+    total: items.length,
+    items: items.slice(offset, offset + PAGE),
+    index,
+  });
 
 export class List {
   total = 0;
@@ -33,8 +35,12 @@ export class List {
     element.append(this.body);
     element.addEventListener("scroll", () => this.#draw(), { passive: true });
     element.addEventListener("keydown", (event) => this.key(event));
-    element.addEventListener("click", (event) => this.#withIndex(event.target, (index) => this.select(index)));
-    element.addEventListener("dblclick", (event) => this.#withIndex(event.target, (index) => activate?.(this.item(index))));
+    element.addEventListener("click", (event) =>
+      this.#withIndex(event.target, (index) => this.select(index)),
+    );
+    element.addEventListener("dblclick", (event) =>
+      this.#withIndex(event.target, (index) => activate?.(this.item(index))),
+    );
     new ResizeObserver(() => this.#draw()).observe(element);
   }
 
@@ -78,7 +84,9 @@ export class List {
 
   key(event) {
     const rows = Math.max(1, Math.floor(this.element.clientHeight / this.height) - 1);
-    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: rows, PageUp: -rows, End: Infinity, Home: -Infinity }[event.key];
+    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: rows, PageUp: -rows, End: Infinity, Home: -Infinity }[
+      event.key
+    ];
     if (step) this.select(this.index + step);
     else if (event.key === "Enter" && this.item(this.index)) this.activate?.(this.item(this.index));
     else return;

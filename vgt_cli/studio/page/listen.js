@@ -29,7 +29,8 @@ export function forgetHistory(row) {
 export function playOrStop() {
   const row = state.selected;
   if (player.isPlaying() && (!row || sameEvent(row, last.row))) return player.stop();
-  if (row) hear({ row, seed: Math.floor(Math.random() * 2 ** 31), history: histories.get(eventKey(row)) }, true);
+  if (row)
+    hear({ row, seed: Math.floor(Math.random() * 2 ** 31), history: histories.get(eventKey(row)) }, true);
 }
 
 export const playLine = (row = state.selected) => row && hear({ row, number: row.number });
@@ -65,9 +66,18 @@ async function fetchClip(play, version) {
   if (!event) return failure("unused-take", `no sheet names \`${line}\``, "add a row for it to hear it here");
   const context = Object.fromEntries(state.context);
   const answer = await ask("listen", { ...play, row: null, module, event, line, context, ...version });
-  if (answer.no_match) return failure("no-match", `no row of \`${event}\` can play in this context`, "set the fields under Context, or press Enter to hear one row");
+  if (answer.no_match)
+    return failure(
+      "no-match",
+      `no row of \`${event}\` can play in this context`,
+      "set the fields under Context, or press Enter to hear one row",
+    );
   if (!answer.ok) return answer;
-  return { ...answer, ...version, buffer: answer.wav.byteLength > WAV_HEADER_BYTES ? await player.decode(answer.wav) : null };
+  return {
+    ...answer,
+    ...version,
+    buffer: answer.wav.byteLength > WAV_HEADER_BYTES ? await player.decode(answer.wav) : null,
+  };
 }
 
 async function hear(play, movesOn = false) {
@@ -86,7 +96,8 @@ async function hear(play, movesOn = false) {
   if (movesOn && !fault) histories.set(eventKey(play.row), first.history);
   set({ heard: fault ? null : { row: play.row, lines: first.lines, isLine: "number" in play } });
   spoken = undefined;
-  if (fault) fill($("timeline"), h("div.notice", { role: "alert" }, fault.diagnostics.slice(0, 3).map(diagnostic)));
+  if (fault)
+    fill($("timeline"), h("div.notice", { role: "alert" }, fault.diagnostics.slice(0, 3).map(diagnostic)));
   else drawTimeline(clips, active, playFrom);
   showTransport();
   playFrom(0);
@@ -99,7 +110,8 @@ function showMoment() {
   const begun = clip ? clip.lines.filter((line) => line.start <= time) : [];
   const sounding = begun.findLast((line) => time < line.end);
   const row = state.selected;
-  const isAboutRow = clip && (player.isPlaying() || row?.line === last.row.line && sameEvent(row, last.row));
+  const isAboutRow =
+    clip && (player.isPlaying() || (row?.line === last.row.line && sameEvent(row, last.row)));
   const line = isAboutRow ? (sounding ?? begun.at(-1) ?? clip.lines[0]) : row;
   if (line !== spoken) {
     spoken = line;
@@ -124,7 +136,11 @@ function showTransport() {
 
 function showCompare() {
   const others = state.project.voices.filter((locale) => locale !== $("voice").value);
-  setOptions($("compare"), [["", "Off"], ["source", "Source"], ...others.map((locale) => [locale, language(locale)])]);
+  setOptions($("compare"), [
+    ["", "Off"],
+    ["source", "Source"],
+    ...others.map((locale) => [locale, language(locale)]),
+  ]);
 }
 
 follow("project", () => {
@@ -139,9 +155,20 @@ $("play-line").addEventListener("click", () => playLine());
 $("again").addEventListener("click", again);
 $("voice").addEventListener("change", showCompare);
 for (const id of ["voice", "compare"]) {
-  $(id).addEventListener("change", () => last && state.selected && sameEvent(last.row, state.selected) && again());
+  $(id).addEventListener(
+    "change",
+    () => last && state.selected && sameEvent(last.row, state.selected) && again(),
+  );
 }
 
 const key = (name, meaning) => h("span", null, h("kbd", null, name), meaning);
-fill($("timeline"), h("div.prompt", null, key("Space", "plays the event as the game would"), key("Enter", "plays the selected row")));
+fill(
+  $("timeline"),
+  h(
+    "div.prompt",
+    null,
+    key("Space", "plays the event as the game would"),
+    key("Enter", "plays the selected row"),
+  ),
+);
 showTransport();

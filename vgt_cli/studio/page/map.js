@@ -14,7 +14,13 @@ let position = [0, 0];
 function showEars(gains, words) {
   const decibels = (gain) => (gain > 0.001 ? `${(20 * Math.log10(gain)).toFixed(1)} dB` : "silent");
   const ear = (gain, side) =>
-    h("div", null, h("span.soft", null, "LR"[side]), h("span.meter", null, h("i", { style: { width: percent(gain) } })), h("span.number", null, decibels(gain)));
+    h(
+      "div",
+      null,
+      h("span.soft", null, "LR"[side]),
+      h("span.meter", null, h("i", { style: { width: percent(gain) } })),
+      h("span.number", null, decibels(gain)),
+    );
   fill($("ears"), gains.map(ear));
   fill($("whereabouts"), words);
   setGains(gains);
@@ -23,7 +29,10 @@ function showEars(gains, words) {
 async function move(wantedX, wantedY) {
   const scale = Math.max(1, Math.hypot(wantedX, wantedY));
   const [x, y] = (position = [wantedX, wantedY].map((each) => +(each / scale).toFixed(2)));
-  for (const [element, names] of [[emitter, ["cx", "cy"]], [tether, ["x2", "y2"]]]) {
+  for (const [element, names] of [
+    [emitter, ["cx", "cy"]],
+    [tether, ["x2", "y2"]],
+  ]) {
     element.setAttribute(names[0], x * RADIUS);
     element.setAttribute(names[1], -y * RADIUS);
   }
@@ -31,7 +40,10 @@ async function move(wantedX, wantedY) {
   const answer = await askGains({ x, y });
   if (!answer?.ok) return;
   const [east, north, distance] = [x, y, Math.hypot(x, y)].map((each) => (each * answer.range).toFixed(1));
-  showEars(answer.gains, x || y ? `At ${east}, ${north}; ${distance} of ${answer.range} away` : "Drag the dot to place it");
+  showEars(
+    answer.gains,
+    x || y ? `At ${east}, ${north}; ${distance} of ${answer.range} away` : "Drag the dot to place it",
+  );
 }
 
 function drag(event) {
@@ -49,7 +61,13 @@ fill($("map"), svg("svg", { viewBox: "-64 -64 128 128" }, rings, axes, tether, l
 $("map").addEventListener("pointerdown", drag);
 $("map").addEventListener("pointermove", drag);
 $("map").addEventListener("keydown", (event) => {
-  const steps = { ArrowLeft: [-STEP, 0], ArrowRight: [STEP, 0], ArrowUp: [0, STEP], ArrowDown: [0, -STEP], Home: position.map((each) => -each) };
+  const steps = {
+    ArrowLeft: [-STEP, 0],
+    ArrowRight: [STEP, 0],
+    ArrowUp: [0, STEP],
+    ArrowDown: [0, -STEP],
+    Home: position.map((each) => -each),
+  };
   if (!steps[event.key]) return;
   event.preventDefault();
   move(position[0] + steps[event.key][0], position[1] + steps[event.key][1]);

@@ -4,8 +4,15 @@ import { $, fill, svg } from "./dom.js";
 
 // Half the width, and the least and most openness, of each shape.
 const SHAPES = {
-  A: [11, 0, 0], B: [13, 0.15, 0.3], C: [12, 0.4, 0.65], D: [12, 0.75, 1], E: [9, 0.35, 0.65],
-  F: [5, 0.25, 0.45], G: [11, 0.08, 0.15], H: [11, 0.4, 0.7], X: [11, 0, 0],
+  A: [11, 0, 0],
+  B: [13, 0.15, 0.3],
+  C: [12, 0.4, 0.65],
+  D: [12, 0.75, 1],
+  E: [9, 0.35, 0.65],
+  F: [5, 0.25, 0.45],
+  G: [11, 0.08, 0.15],
+  H: [11, 0.4, 0.7],
+  X: [11, 0, 0],
 };
 
 const [lips, opening] = [svg("path", { class: "lips" }), svg("path", { id: "mouth" })];

@@ -31,13 +31,20 @@ export function icon(name) {
 
 /** A diagnostic's wording, with what it has in backticks set apart. */
 export function phrase(text) {
-  return capital(text).split(/`([^`]*)`/).map((part, at) => (at % 2 ? h("code", null, part) : part));
+  return capital(text)
+    .split(/`([^`]*)`/)
+    .map((part, at) => (at % 2 ? h("code", null, part) : part));
 }
 
 export function diagnostic(found) {
   const where = found.file && h("div.place", null, place(found));
   const hint = h("div.soft", null, phrase(found.hint));
-  return h("div.diagnostic", null, icon(found.severity), h("div", null, h("div", null, phrase(found.message)), hint, where));
+  return h(
+    "div.diagnostic",
+    null,
+    icon(found.severity),
+    h("div", null, h("div", null, phrase(found.message)), hint, where),
+  );
 }
 
 export function emptyState(element, iconName, title, ...more) {
@@ -46,7 +53,13 @@ export function emptyState(element, iconName, title, ...more) {
 
 export function progress({ stage, done, total }) {
   const bar = h("progress", total ? { value: done, max: total } : null);
-  return h("div.progress", null, h("span", null, stage), bar, total > 0 && h("span.faint", null, `${number(done)} / ${number(total)}`));
+  return h(
+    "div.progress",
+    null,
+    h("span", null, stage),
+    bar,
+    total > 0 && h("span.faint", null, `${number(done)} / ${number(total)}`),
+  );
 }
 
 /** `choices` are {value, label, count, icon}. Pressing the chosen one again chooses "". */
@@ -57,7 +70,14 @@ export function chips(element, choices, chosen, choose) {
       "data-key": `chip-${value}`,
       onclick: () => choose(value === chosen ? "" : value),
     };
-    return h("button.chip", attributes, iconName && icon(iconName), label, " ", h("span.count", null, number(count)));
+    return h(
+      "button.chip",
+      attributes,
+      iconName && icon(iconName),
+      label,
+      " ",
+      h("span.count", null, number(count)),
+    );
   };
   fill(element, choices.map(chip));
 }
@@ -70,11 +90,14 @@ export function addCounts(counts) {
 }
 
 export const describeCounts = (counts) =>
-  STATUSES.filter((status) => counts[status]).map((status) => `${number(counts[status])} ${status}`).join(", ");
+  STATUSES.filter((status) => counts[status])
+    .map((status) => `${number(counts[status])} ${status}`)
+    .join(", ");
 
 export function statusBar(counts) {
   const total = sum(Object.values(counts));
-  const part = (status) => counts[status] > 0 && h(`i.${status}`, { style: { width: percent(counts[status] / total) } });
+  const part = (status) =>
+    counts[status] > 0 && h(`i.${status}`, { style: { width: percent(counts[status] / total) } });
   return h("span.status-bar", null, STATUSES.map(part));
 }
 
@@ -86,4 +109,5 @@ export function toast(...content) {
   toastTimer = setTimeout(() => fill($("toast")), 6000);
 }
 
-export const toastDone = (text) => toast(h("div.diagnostic", null, icon("done"), h("div", null, phrase(text))));
+export const toastDone = (text) =>
+  toast(h("div.diagnostic", null, icon("done"), h("div", null, phrase(text))));

@@ -12,7 +12,12 @@ import { counted, number, place } from "./words.js";
 
 let kind = "";
 
-const list = new List($("problem-list"), { height: 50, render: problemRow, choose: showDetail, activate: showRow });
+const list = new List($("problem-list"), {
+  height: 50,
+  render: problemRow,
+  choose: showDetail,
+  activate: showRow,
+});
 
 function showRow({ row }) {
   if (row) reveal({ module: row.module, row });
@@ -46,7 +51,12 @@ async function show({ keepScroll = false } = {}) {
   const { problems } = state.project;
   if (!problems.some((each) => each.code === kind)) kind = "";
   const total = sum(problems.map((each) => each.count));
-  const choices = problems.map(({ code, count, severity }) => ({ value: code, label: code, count, icon: severity }));
+  const choices = problems.map(({ code, count, severity }) => ({
+    value: code,
+    label: code,
+    count,
+    icon: severity,
+  }));
   chips($("problem-filter"), [{ value: "", label: "All", count: total }, ...choices], kind, (value) => {
     kind = value;
     show();
@@ -58,13 +68,21 @@ async function show({ keepScroll = false } = {}) {
   if (answer.total) return list.select(keepScroll ? before : 0, { scroll: !keepScroll });
   $("problem-detail").hidden = true;
   if (total) emptyState($("problems-empty"), "search", "Nothing matches");
-  else emptyState($("problems-empty"), "done", "No problems", h("p", null, "The project is checked again each time you save."));
+  else
+    emptyState(
+      $("problems-empty"),
+      "done",
+      "No problems",
+      h("p", null, "The project is checked again each time you save."),
+    );
 }
 
 follow("project", () => {
-  const count = (severity) => sum(state.project.problems.filter((each) => each.severity === severity).map((each) => each.count));
+  const count = (severity) =>
+    sum(state.project.problems.filter((each) => each.severity === severity).map((each) => each.count));
   const badge = (severity) =>
-    count(severity) > 0 && h(`span.badge.${severity}`, { title: counted(count(severity), severity) }, number(count(severity)));
+    count(severity) > 0 &&
+    h(`span.badge.${severity}`, { title: counted(count(severity), severity) }, number(count(severity)));
   fill($("problem-count"), badge("error"), badge("warning"));
   show({ keepScroll: true });
 });

@@ -48,15 +48,24 @@ function show({ takes = [], diagnostics, seal, superseded }, remark) {
   fill(
     $("take-plan"),
     remark && h("p.was", null, remark),
-    take && h(
-      "dl",
-      null,
-      fact("File", `${take.source}, ${seconds(take.seconds)}`),
-      fact("Goes to", take.target),
-      take.words && fact("Words", h("span", { lang: take.locale }, take.words)),
-      isReplacement && fact("Replaces", h("span.was", null, `The present take${take.old_seconds ? `, ${seconds(take.old_seconds)}` : ""}`)),
-      superseded > 0 && fact("Removes", counted(superseded, "scratch take")),
-    ),
+    take &&
+      h(
+        "dl",
+        null,
+        fact("File", `${take.source}, ${seconds(take.seconds)}`),
+        fact("Goes to", take.target),
+        take.words && fact("Words", h("span", { lang: take.locale }, take.words)),
+        isReplacement &&
+          fact(
+            "Replaces",
+            h(
+              "span.was",
+              null,
+              `The present take${take.old_seconds ? `, ${seconds(take.old_seconds)}` : ""}`,
+            ),
+          ),
+        superseded > 0 && fact("Removes", counted(superseded, "scratch take")),
+      ),
     take?.action === "unchanged" && h("p", null, "This is already the line's take."),
     diagnostics.map(diagnostic),
   );
@@ -79,7 +88,8 @@ async function confirm() {
   wait("Importing");
   const answer = await job("import", { ...own, platform: $("platform").value });
   own.isImporting = false;
-  if (offer === own && !answer.imported) return show(answer, answer.ok && "The project changed meanwhile. Check this again.");
+  if (offer === own && !answer.imported)
+    return show(answer, answer.ok && "The project changed meanwhile. Check this again.");
   discard(own.upload);
   if (offer === own) $("take-dialog").close();
   const fault = answer.diagnostics.find((each) => each.severity === "error");

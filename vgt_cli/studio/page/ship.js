@@ -17,20 +17,31 @@ function outcome(mark, title, note) {
 
 function built({ folder, modules, transcoded, banks_written: banks }) {
   const work = `${counted(transcoded, "take")} transcoded, ${counted(banks, "bank")} written.`;
-  return [`built ${counted(modules, "module")} in \`${folder}\``, outcome("done", `Built ${folder}`, transcoded || banks ? work : "No bank had to change.")];
+  return [
+    `built ${counted(modules, "module")} in \`${folder}\``,
+    outcome("done", `Built ${folder}`, transcoded || banks ? work : "No bank had to change."),
+  ];
 }
 
 function packaged({ folder, files, archives }) {
-  const rows = Object.entries(archives).map(([name, size]) => h("li", null, h("span", null, name), h("span.number.soft", null, byteSize(size))));
-  return [`packaged and verified \`${folder}\``, outcome("done", `Packaged ${folder}`, `${counted(files, "file")}, all verified.`), h("ul.archives", null, rows)];
+  const rows = Object.entries(archives).map(([name, size]) =>
+    h("li", null, h("span", null, name), h("span.number.soft", null, byteSize(size))),
+  );
+  return [
+    `packaged and verified \`${folder}\``,
+    outcome("done", `Packaged ${folder}`, `${counted(files, "file")}, all verified.`),
+    h("ul.archives", null, rows),
+  ];
 }
 
 function failed(route, { diagnostics, errors = diagnostics.length }) {
   const shown = diagnostics.slice(0, MOST_SHOWN);
-  const isOnlyScratch = errors === diagnostics.length && diagnostics.every((each) => each.code === "scratch-take");
+  const isOnlyScratch =
+    errors === diagnostics.length && diagnostics.every((each) => each.code === "scratch-take");
   return [
     outcome("error", `The ${route} did not finish`, counted(errors, "error")),
-    isOnlyScratch && h("button", { onclick: () => run(route, { allow_scratch: true }) }, "Package with scratch takes"),
+    isOnlyScratch &&
+      h("button", { onclick: () => run(route, { allow_scratch: true }) }, "Package with scratch takes"),
     shown.map(diagnostic),
     errors > shown.length && h("p.faint", null, `And ${number(errors - shown.length)} more.`),
   ];
@@ -61,4 +72,13 @@ follow("job project", () => {
   if (isRunning && state.job) showResult(progress(state.job));
 });
 for (const route of ["build", "package"]) $(route).addEventListener("click", () => run(route));
-showResult(h("p.soft", null, h("b", null, "Build"), " makes what the game loads. ", h("b", null, "Package"), " also checks everything, and writes verified archives to ship."));
+showResult(
+  h(
+    "p.soft",
+    null,
+    h("b", null, "Build"),
+    " makes what the game loads. ",
+    h("b", null, "Package"),
+    " also checks everything, and writes verified archives to ship.",
+  ),
+);

@@ -30,12 +30,24 @@ function outline(buffer) {
 }
 
 function waveform(clip, peak) {
-  const attributes = { class: "wave", viewBox: `0 ${-peak} ${BUCKETS} ${2 * peak}`, preserveAspectRatio: "none" };
-  return svg("svg", { ...attributes, style: { width: percent(clip.buffer.duration / length) } }, svg("path", { d: clip.outline.path }));
+  const attributes = {
+    class: "wave",
+    viewBox: `0 ${-peak} ${BUCKETS} ${2 * peak}`,
+    preserveAspectRatio: "none",
+  };
+  return svg(
+    "svg",
+    { ...attributes, style: { width: percent(clip.buffer.duration / length) } },
+    svg("path", { d: clip.outline.path }),
+  );
 }
 
 function marker([time, label]) {
-  return h(`span.marker.${time / length > 0.88 ? "late" : ""}`, { style: { left: percent(time / length) } }, label && h("span", null, label));
+  return h(
+    `span.marker.${time / length > 0.88 ? "late" : ""}`,
+    { style: { left: percent(time / length) } },
+    label && h("span", null, label),
+  );
 }
 
 function remarks(clip) {
@@ -52,14 +64,27 @@ function remarks(clip) {
 function ruler() {
   const step = [0.1, 0.25, 0.5, 1, 2, 5, 10, 30].find((each) => length / each <= 10) ?? 60;
   const times = Array.from({ length: Math.ceil((0.96 * length) / step) }, (_, at) => +(at * step).toFixed(2));
-  return h("div.lane.ruler", null, h("span"), h("div.track", null, times.map((time) => h("span", { style: { left: percent(time / length) } }, `${time} s`))));
+  return h(
+    "div.lane.ruler",
+    null,
+    h("span"),
+    h(
+      "div.track",
+      null,
+      times.map((time) => h("span", { style: { left: percent(time / length) } }, `${time} s`)),
+    ),
+  );
 }
 
 function speakerLanes(clip, playFrom) {
   const speakers = [...new Set(clip.lines.map((line) => line.speaker))];
   const block = (line) => {
     const style = { left: percent(line.start / length), width: percent((line.end - line.start) / length) };
-    return h("button.block", { style, lang: line.text_locale, title: line.text || line.line, onclick: () => playFrom(line.start) }, line.text || line.line);
+    return h(
+      "button.block",
+      { style, lang: line.text_locale, title: line.text || line.line, onclick: () => playFrom(line.start) },
+      line.text || line.line,
+    );
   };
   return speakers.map((speaker, at) =>
     h(
@@ -81,14 +106,27 @@ export function drawTimeline(clips, active, playFrom) {
       const { left, width } = event.currentTarget.getBoundingClientRect();
       playFrom(((event.clientX - left) / width) * length, at);
     };
-    const label = [h("b", null, language(clip.voice)), h("span.faint", null, clip.source ? "source" : clip.platform)];
+    const label = [
+      h("b", null, language(clip.voice)),
+      h("span.faint", null, clip.source ? "source" : clip.platform),
+    ];
     const title = clips.length > 1 ? "Hear this one (C switches)" : "Hear it from the start";
     const markers = clip.lines.flatMap((line) => line.markers).slice(0, MOST_MARKERS);
     return h(
       `div.lane.clip.${at === active ? "active" : ""}`,
       null,
-      h("button.label", { "data-key": `clip-${at}`, title, "aria-pressed": at === active, onclick: () => playFrom(0, at) }, label),
-      h("div.track", { onclick: seek }, clip.buffer && waveform(clip, peak), markers.map(marker), h("span.remarks", null, remarks(clip).join(" · "))),
+      h(
+        "button.label",
+        { "data-key": `clip-${at}`, title, "aria-pressed": at === active, onclick: () => playFrom(0, at) },
+        label,
+      ),
+      h(
+        "div.track",
+        { onclick: seek },
+        clip.buffer && waveform(clip, peak),
+        markers.map(marker),
+        h("span.remarks", null, remarks(clip).join(" · ")),
+      ),
     );
   };
   const scene = clips[active].lines.length > 1 && speakerLanes(clips[active], playFrom);

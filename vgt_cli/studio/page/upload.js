@@ -10,12 +10,15 @@ const isHidden = (path) => path.split("/").some((part) => part.startsWith(".") |
 async function walk(entry, found) {
   if (isHidden(entry.name)) return;
   if (entry.isFile) {
-    found.push({ path: entry.fullPath.slice(1), file: await new Promise((...settle) => entry.file(...settle)) });
+    found.push({
+      path: entry.fullPath.slice(1),
+      file: await new Promise((...settle) => entry.file(...settle)),
+    });
     return;
   }
   const reader = entry.createReader();
   // A folder is read in instalments, of 100 in Chrome.
-  for (let batch; (batch = await new Promise((...settle) => reader.readEntries(...settle))).length; ) {
+  for (let batch; (batch = await new Promise((...settle) => reader.readEntries(...settle))).length;) {
     await Promise.all(batch.map((each) => walk(each, found)));
   }
 }
@@ -50,7 +53,11 @@ export async function upload(files, { report, signal, readsAll } = {}) {
       if (fault || signal?.aborted) return;
       // Of a file that an import would not read, the name is enough to warn about it.
       const isRead = readsAll || begun.read.some((suffix) => path.toLowerCase().endsWith(suffix));
-      const answer = await send(`upload?${new URLSearchParams({ upload: begun.upload, path })}`, isRead ? file : "", { signal });
+      const answer = await send(
+        `upload?${new URLSearchParams({ upload: begun.upload, path })}`,
+        isRead ? file : "",
+        { signal },
+      );
       if (answer.diagnostics?.[0].file === path) skipped.push(...(isRead ? answer.diagnostics : []));
       else if (!answer.ok) fault = answer;
       report?.({ stage: "Reading the files", done: ++done, total: files.length });

@@ -4,7 +4,7 @@ const languages = new Intl.DisplayNames("en", { type: "language", fallback: "cod
 
 export const number = (value) => value.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-export const seconds = (value) => `${value.toFixed(2)} s`;
+export const seconds = (value) => `${value.toFixed(2)}\u00a0s`;
 export const share = (value) => (value > 0 && value < 0.05 ? "<0.1%" : `${+value.toFixed(1)}%`);
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -27,3 +27,9 @@ export function byteSize(size) {
 export function place({ file, sheet, cell }) {
   return [file, [sheet, cell].filter(Boolean).join("!")].filter(Boolean).join(":");
 }
+
+/** The last part, and the folders before it. */
+export const splitPath = (path) => [
+  path.slice(path.lastIndexOf("/") + 1),
+  path.slice(0, path.lastIndexOf("/") + 1),
+];
