@@ -78,7 +78,7 @@ def install(extras: str) -> None:
         PINS,
     ]
     must(*pip, "hatchling", "editables")
-    must(*pip, "--no-build-isolation", "-e", f".[{extras}]" if extras else ".")
+    must(*pip, "--no-build-isolation", "-e", f".[{extras}]")
     stamp.write_text(wanted, encoding="ascii")
 
 
@@ -106,7 +106,7 @@ def install_system(packages: dict[str, str]) -> None:
 
 
 def demo(arguments: list[str]) -> int:
-    install("")
+    install("play")
     status = call(PYTHON, "-m", "vgt_cli", "demo", *arguments, cwd=Path.cwd())
     print(f"\nThe vgt command is in {PROGRAMS}; activate {VENV.name} to have it on PATH.")
     return status

@@ -32,7 +32,7 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError:
-            hint = 'install it with `pip install "vgt-cli[cluster]"`'
+            hint = "install VGT with its `cluster` extra, or run `pip install distributed`"
             raise MachineError(
                 error("no-cluster", "`--scheduler` needs Dask, which is absent", hint)
             ) from None
