@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose
 from tests.runtime.builds import RATE, level, loaded, sweep
 from tests.traces.world import write_world
 from vgt_cli.bank import BankError, Entry, Event
+from vgt_cli.core.filters import Filter
 from vgt_cli.runtime import Engine
 
 
@@ -68,6 +69,21 @@ def test_a_refusal_is_falsy_and_harmless(engine_for):
     engine.stop(refused)
     assert (bool(refused), refused.reason, engine.is_playing(refused)) == (False, "unknown-event", False)
     assert (bool(playing), playing.reason, engine.is_playing(playing)) == (True, None, True)
+
+
+def test_a_play_of_another_engine_is_not_mistaken_for_one_here(world):
+    with loaded(world, "village") as old, loaded(world, "village") as new:
+        stale, playing = old.play("village", "one"), new.play("village", "one")
+        assert stale.id == playing.id
+        new.stop(stale)
+        assert (new.is_playing(stale), new.position(stale), new.is_playing(playing)) == (False, None, True)
+
+
+def test_numpy_values_count_as_the_plain_ones(engine_for):
+    hurt = Event("hurt", entries=[Entry("a", filters=(Filter("low", "in", ("true",)),))])
+    engine = engine_for({"a": level(0.1)}, [hurt], engine={"seed": np.int64(3)})
+    assert engine.play("m", "hurt", context={"low": np.float32(20) < 30})
+    assert engine.play("m", "hurt", context={"low": np.float32(40) < 30}).reason == "no-match"
 
 
 def test_languages_contexts_and_history(world):
@@ -240,11 +256,17 @@ def test_threads_play_stop_and_unload_while_another_mixes(engine_for):
     [
         *({"position": (1, float("nan"))}, {"position": (1, 2, 3)}, {"start_percent": 101}, {"range": 0}),
         *({"emitter": -1}, {"emitter": "guard"}, {"cast": {"Ann": 1.5}}, {"max_wait": -1}, {"track": -1}),
+        *({"module": None}, {"event": 3}, {"callback": []}),
     ],
 )
 def test_a_wrong_argument_fails_at_its_call(world, wrong):
     with loaded(world, "village") as engine, pytest.raises((TypeError, ValueError), match="must be"):
-        engine.play("village", "one", **wrong)
+        engine.play(**{"module": "village", "event": "one"} | wrong)
+
+
+def test_none_does_not_stand_for_a_play(world):
+    with Engine(world) as engine, pytest.raises(TypeError, match="must be what `play` returned"):
+        engine.stop(None)
 
 
 def test_what_cannot_be_opened_is_named(world, tmp_path):

@@ -8,11 +8,21 @@ from vgt_cli.runtime.history import NO_EMITTER
 from vgt_cli.runtime.plays import Point
 
 
-def whole(name: str, value: int, least: int, most: int) -> int:
+def text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"`{name}` must be text, not {value!r}")
+    return value
+
+
+def integer(name: str, value: int) -> int:
     try:
-        number = operator.index(value)
+        return operator.index(value)
     except TypeError:
         raise TypeError(f"`{name}` must be a whole number, not {value!r}") from None
+
+
+def whole(name: str, value: int, least: int, most: int) -> int:
+    number = integer(name, value)
     between(name, number, least, most)
     return number
 

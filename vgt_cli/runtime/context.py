@@ -20,6 +20,9 @@ _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
 
 
 def context_value(value: Value) -> bytes | float:
+    # What a comparison of numpy's gives is no `bool`, and would otherwise count as the number 1 or 0.
+    if hasattr(value, "item"):
+        value = value.item()
     if isinstance(value, bool):
         return b"true" if value else b"false"
     return bank_key(value) if isinstance(value, str) else float(value)

@@ -47,9 +47,8 @@ class Engine:
 
         self._rate = arguments.whole("rate", rate, limits.TAKE_MIN_RATE_HZ, limits.TAKE_MAX_RATE_HZ)
         self._reach = arguments.reach(range)
-        self._director = Director(
-            folder, voice, text, int.from_bytes(os.urandom(8)) if seed is None else seed
-        )
+        seed = int.from_bytes(os.urandom(8)) if seed is None else arguments.integer("seed", seed)
+        self._director = Director(folder, voice, text, seed)
         max_audible = arguments.whole("max_audible", max_audible, 1, 65535)
         self._mixer = Mixer(self._director.catalog.folder, self._rate, max_audible, _BLOCK_FRAMES)
         self._frame = 0
@@ -80,12 +79,12 @@ class Engine:
     def load(self, module: str) -> None:
         """Raises KeyError if no installed pack has the module, and BankError or OSError for a bad bank."""
         with self._lock:
-            self._director.load(module)
+            self._director.load(arguments.text("module", module))
 
     def unload(self, module: str) -> None:
         """Stop the module's plays and close its files. Its history stays."""
         with self._changing():
-            self._director.unload(module)
+            self._director.unload(arguments.text("module", module))
 
     def play(
         self,
@@ -103,6 +102,9 @@ class Engine:
         callback: Callback | None = None,
     ) -> Playing:
         """The result is falsy, with a `reason`, if the play is refused. This call runs no callback."""
+        module, event = arguments.text("module", module), arguments.text("event", event)
+        if callback is not None and not callable(callback):
+            raise TypeError(f"`callback` must be callable, not {callback!r}")
         reach = self._reach if range is None else arguments.reach(range)
         request = Request(
             None if emitter is None else arguments.emitter_number(emitter),
@@ -136,15 +138,15 @@ class Engine:
 
     def stop(self, playing: Playing) -> None:
         with self._changing():
-            self._director.stop(playing.id)
+            self._director.stop(self._number(playing))
 
     def pause(self, playing: Playing) -> None:
         with self._changing():
-            self._director.pause(playing.id)
+            self._director.pause(self._number(playing))
 
     def resume(self, playing: Playing) -> None:
         with self._changing():
-            self._director.resume(playing.id)
+            self._director.resume(self._number(playing))
 
     def stop_all(self) -> None:
         with self._changing():
@@ -162,7 +164,7 @@ class Engine:
     def is_playing(self, playing: Playing) -> bool:
         """True until it ends or is stopped, even while it is queued, paused or out of earshot."""
         with self._lock:
-            return playing.id in self._director.plays
+            return self._number(playing) in self._director.plays
 
     def position(self, playing: Playing, speaker: str | None = None) -> float | None:
         """Seconds into the take that is sounding, exact to its frame; None if none is."""
@@ -229,8 +231,15 @@ class Engine:
             self._announce(self._command_mixer())
         self._outbox.deliver()
 
+    def _number(self, playing: Playing) -> int:
+        """0, which no play has, unless it is live here: every engine numbers its plays from 1."""
+        if not isinstance(playing, Playing):
+            raise TypeError(f"`playing` must be what `play` returned, not {playing!r}")
+        accepted = self._accepted.get(playing.id)
+        return playing.id if accepted and accepted.playing is playing else 0
+
     def _sounding(self, playing: Playing, speaker: str | None) -> tuple[Line | None, int]:
-        play = self._director.plays.get(playing.id)
+        play = self._director.plays.get(self._number(playing))
         return (play.line(speaker), play.clock(self._director.now_us)) if play else (None, 0)
 
     def _mix_block(self, out: "Samples") -> None:
