@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -62,9 +63,33 @@ def test_the_game_loop_sounds_like_the_python_engine(sample):
     assert len(run(example, sample.build, sample.root / "out.wav", "ja", "en").splitlines()) == 2
 
 
-def test_the_example_at_the_top_of_the_header_runs(sample):
+def example_in_the_header():
     manual = re.search(r"EXAMPLE\n(.*?) \* OWNERSHIP", (NATIVE / "vgt.h").read_text("utf-8"), re.DOTALL)[1]
-    body = re.sub(r"(?m)^ \*", "", manual)
+    return re.sub(r"(?m)^ \*", "", manual)
+
+
+@pytest.mark.parametrize(("compiler", "standard"), [("gcc", "c99"), ("g++", "c++17")])
+def test_the_manuals_examples_compile_with_no_warning(sample, compiler, standard):
+    page = (Path(__file__).parents[2] / "docs/integration.md").read_text("utf-8")
+    director, reader = re.findall(r"```c\n(.*?)```", page, re.DOTALL)
+    source = f"""
+        #include <stdio.h>
+        #include "vgt.h"
+        #include "vgt_events.h"
+        void start(uint64_t voice, const char *path, float gain, int64_t frame, uint64_t emitter);
+        void stop(uint64_t voice);
+        void show(vgt_str speaker, vgt_str text, int64_t duration_us);
+        void direct(uint64_t seed, uint64_t guard, int64_t elapsed_us) {{{director}}}
+        void look_up(void) {{{reader}}}
+        void begin(void) {{{example_in_the_header()}}}
+    """
+    sample.ok("export", "c", "-o", sample.root)
+    command = [needs.program(compiler), f"-std={standard}", *STRICT, "-fsyntax-only", "-I."]
+    run(*command, "-x", standard[:-2], "-", input=source, cwd=sample.root)
+
+
+def test_the_example_at_the_top_of_the_header_runs(sample):
+    body = example_in_the_header()
     source = f'#include <stdio.h>\n#define VGT_IMPLEMENTATION\n#include "vgt.h"\nint main(void) {{{body}}}\n'
     start, subtitle = run(compiled(sample, source), cwd=sample.root).splitlines()
     assert (sample.build / start.split()[1]).is_file()

@@ -6,7 +6,7 @@
  *
  * EXAMPLE
  *
- *     vgt_config config = {0};
+ *     vgt_config config = VGT_ZERO;
  *     config.folder = "build/desktop";
  *     vgt_director *director;
  *     vgt_result result = vgt_create(&config, &director);
@@ -72,6 +72,13 @@
 
 #if !defined(VGT_NO_FILES) && !defined(_WIN32) && !defined(__unix__) && !defined(__APPLE__)
 #define VGT_NO_FILES
+#endif
+
+/* Starts a struct as all zeros. C99 has no {}, and C++ compilers warn of {0}. */
+#ifdef __cplusplus
+#define VGT_ZERO {}
+#else
+#define VGT_ZERO {0}
 #endif
 
 #ifdef __cplusplus
@@ -363,7 +370,7 @@ VGT_API vgt_result vgt_add_pack(vgt_director *director, const char *pack);
 VGT_API vgt_result vgt_load(vgt_director *director, const char *module);
 /* Stops the module's plays. Its banks are let go once their notices are polled. History stays. */
 VGT_API void vgt_unload(vgt_director *director, const char *module);
-/* For the lines that start from now on. */
+/* Sets both, for the lines that start from now on. NULL is the build's default, as in vgt_config. */
 VGT_API vgt_result vgt_set_language(vgt_director *director, const char *voice, const char *text);
 /* As vgt_resolve_file, in the current language. The ID's module has to be loaded. */
 VGT_API vgt_result vgt_locate(vgt_director *director, uint32_t resource_id, vgt_file *file);
