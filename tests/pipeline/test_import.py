@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.projects import tree
+from tests.projects import Game, tree
 from tests.wavs import write_wav
 
 
@@ -163,3 +163,12 @@ def test_an_unreadable_sheet_stops_only_the_files_that_it_might_name(town):
 
 def test_a_path_that_is_not_there_is_an_error(game):
     assert game.run("import", game.root / "nowhere").errors == ["no-takes"]
+
+
+def test_a_folder_above_the_path_settles_a_tie_unless_it_holds_the_project_too(tmp_path):
+    game = Game(tmp_path / "castle" / "game")
+    for module in ("village", "castle"):
+        game.sheet(module, "Event,Line", "a,hello")
+    game.deliver("loose/hello", "village/hello")
+    assert game.run("import", game.delivery / "loose/hello.wav").errors == ["ambiguous-take"]
+    assert landed(game.ok("import", game.delivery / "village/hello.wav")) == ["en:village/hello"]

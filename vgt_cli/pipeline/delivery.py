@@ -29,6 +29,8 @@ class Delivered(NamedTuple):
     path: str
     shown: str
     stamp: Stamp
+    above: tuple[str, ...]
+    """The folders that lead to PATH, which can complete a line's name or settle a tie between modules."""
     top: str | None
     """The name of the folder that was given as PATH; None if the file itself was."""
     below: tuple[str, ...]
@@ -49,6 +51,7 @@ def find_delivered(project: Project, paths: Sequence[Path]) -> tuple[list[Delive
     for given in paths:
         whole = os.path.abspath(given)
         place = Place(project.shown(whole))
+        above = _folders_above(Path(whole), project)
         if os.path.isdir(whole):
             folder, top = whole, os.path.basename(whole)
             dead: list[str] = []
@@ -83,7 +86,9 @@ def find_delivered(project: Project, paths: Sequence[Path]) -> tuple[list[Delive
             if is_wav(name):
                 lipsync = _lipsync(folder, beside.get(name_key(stem), ()))
                 below = tuple(nfc(stem).split("/"))
-                take = Delivered(path, project.shown(path), (size, modified, changed), top, below, lipsync)
+                take = Delivered(
+                    path, project.shown(path), (size, modified, changed), above, top, below, lipsync
+                )
                 delivered.setdefault(path, take)
             elif suffix in _ARCHIVES:
                 hint = "unpack it, and import the folder"
@@ -95,6 +100,14 @@ def find_delivered(project: Project, paths: Sequence[Path]) -> tuple[list[Delive
     if not delivered and not any(each.is_error for each in found):
         found.append(error("no-takes", "none of these files is a WAV", "give WAV files, or folders of them"))
     return list(delivered.values()), found
+
+
+def _folders_above(path: Path, project: Project) -> tuple[str, ...]:
+    """Those that hold the project too, or are VGT's own, say nothing about a take."""
+    if path.is_relative_to(project.state):
+        return ()
+    own = [folder for folder in path.parents if folder.name and not project.root.is_relative_to(folder)]
+    return tuple(nfc(folder.name) for folder in reversed(own))
 
 
 def _is_meant(path: str) -> bool:
@@ -175,13 +188,12 @@ class Router:
         locale, at = self._locale(file, folders)
         if at is not None:
             del folders[at]
-        above = [nfc(part) for part in Path(file.path).parts[1 : -len(file.below) - bool(file.top)]]
         written = file.below[-1]
         pattern = self._settings.take_pattern
         stem = pattern.sub("", written) if pattern else written
 
         for base in dict.fromkeys([written, stem]):
-            candidates, named = self._match(above, folders, base)
+            candidates, named = self._match(file.above, folders, base)
             if candidates:
                 break
         self._refuse_if_unreadable(file, named)
@@ -235,7 +247,9 @@ class Router:
             raise _refusal(file, "ambiguous-locale", "nothing says which language this take is in", hint)
         return locale, named.index(locale) if locale in named else None
 
-    def _match(self, above: list[str], folders: list[str], base: str) -> tuple[list[_Candidate], list[str]]:
+    def _match(
+        self, above: Sequence[str], folders: list[str], base: str
+    ) -> tuple[list[_Candidate], list[str]]:
         """The lines that fit best, and the modules that the command or the delivery's folders name."""
         modules = self._workspace.modules
         keys = [name_key(part) for part in (*above, *folders, base)]

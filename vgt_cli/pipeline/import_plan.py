@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -93,11 +93,22 @@ def plan_delivery(
     replace: bool = False,
 ) -> ImportPlan:
     delivered, found = find_delivered(workspace.project, paths)
-    router = Router(workspace, routing)
+    return plan_files(workspace, delivered, found, Router(workspace, routing).route, routing, replace)
+
+
+def plan_files(
+    workspace: Workspace,
+    delivered: Sequence[Delivered],
+    found: list[Diagnostic],
+    route: Callable[[Delivered], Destination],
+    routing: Routing,
+    replace: bool,
+) -> ImportPlan:
+    """`delivered` and `found` are from `find_delivered`."""
     routed = []
     for file in delivered:
         try:
-            routed.append((file, router.route(file)))
+            routed.append((file, route(file)))
         except InputError as refusal:
             found += refusal.diagnostics
     plan = plan_takes(

@@ -110,7 +110,9 @@ def _spoken(
             failures[locale] += 1
             return fault
         failures[locale] = 0
-        return Delivered(str(path), f"the {locale} scratch take for {each.place}", stamp_of(path), None, ())
+        return Delivered(
+            str(path), f"the {locale} scratch take for {each.place}", stamp_of(path), (), None, ()
+        )
 
     pool = ThreadPoolExecutor(jobs)
     try:

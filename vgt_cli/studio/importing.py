@@ -1,17 +1,16 @@
 """Plans an import for the page, and carries out only the plan that the page has shown."""
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from vgt_cli.audio.facts import unpack_facts
-from vgt_cli.core.diagnostics import Diagnostic, InputError, error
+from vgt_cli.core.diagnostics import InputError, error
 from vgt_cli.core.progress import Progress
-from vgt_cli.pipeline.delivery import Delivered, Destination, Router, find_delivered
+from vgt_cli.pipeline.delivery import Destination, Router, find_delivered
 from vgt_cli.pipeline.faults import as_vgt_error
 from vgt_cli.pipeline.import_apply import apply_import, transcode_imported
-from vgt_cli.pipeline.import_plan import ImportPlan, plan_adoption, plan_takes, routing_for
+from vgt_cli.pipeline.import_plan import ImportPlan, plan_adoption, plan_files, routing_for
 from vgt_cli.pipeline.lines import find_line
 from vgt_cli.pipeline.stamps import stamp_of
 from vgt_cli.pipeline.state import digest
@@ -63,29 +62,14 @@ def _plan(workspace: Workspace, choices: Choices) -> ImportPlan:
     delivered, found = find_delivered(workspace.project, sorted(choices.folder.iterdir()))
     delivered = [file._replace(shown=as_dropped(file.shown)) for file in delivered]
     if choices.line is None:
-        routed = list(_routed(Router(workspace, routing), delivered, found))
-    elif len(delivered) == 1 and routing.module and routing.locale:
-        module = workspace.load_one(workspace.module_name(routing.module))
-        line = find_line(module, choices.line)
-        routed = [(delivered[0], Destination(module.name, line.name, routing.locale))]
-    else:
+        return plan_files(
+            workspace, delivered, found, Router(workspace, routing).route, routing, choices.replace
+        )
+    if len(delivered) != 1 or not (routing.module and routing.locale):
         raise InputError(error("no-takes", "a row takes exactly one WAV", "drop a delivery on Import"))
-    words = routing.script.words if routing.script else None
-    plan = plan_takes(workspace, routed, replace=choices.replace, words=words)
-    plan.diagnostics[:0] = workspace.settings.apply_rules(found)
-    plan.refused += len(delivered) - len(routed)
-    return plan
-
-
-def _routed(
-    router: Router, delivered: list[Delivered], found: list[Diagnostic]
-) -> Iterator[tuple[Delivered, Destination]]:
-    for file in delivered:
-        try:
-            # The folders above a delivery can settle a tie between modules. The project's own must not.
-            yield file, router.route(file._replace(path=f"/{file.shown}"))
-        except InputError as refusal:
-            found += refusal.diagnostics
+    module = workspace.load_one(workspace.module_name(routing.module))
+    row = Destination(module.name, find_line(module, choices.line).name, routing.locale)
+    return plan_files(workspace, delivered, found, lambda _: row, routing, choices.replace)
 
 
 def _shown(workspace: Workspace, plan: ImportPlan) -> Json:
