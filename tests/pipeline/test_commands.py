@@ -170,3 +170,22 @@ def test_compile_refuses_what_a_bank_cannot_hold(tmp_path, event, mentions):
 
 def test_compile_refuses_a_newer_format_by_name(tmp_path):
     assert compiled(tmp_path, {}, format=2, novelty=True).errors == ["newer-version"]
+
+
+def test_no_output_may_replace_a_source(sample):
+    before, village = sample.sources(), sample.root / "modules/village"
+    for command in (
+        ["compile", village / "events.json", "-o", village / "events.xlsx"],
+        ["compile", village / "events.json", "-o", village / "ids.lock"],
+        ["render", "village", "greet", "-o", village / "audio/en/guard/knock_01.wav"],
+    ):
+        assert sample.run(*command).errors == ["bad-output"]
+    assert sample.sources() == before
+
+
+@pytest.mark.parametrize("kept", [0, 100, 5000])
+def test_verify_holds_an_unpacked_builds_audio_to_its_banks(sample, kept):
+    sample.ok("verify", sample.build)
+    take = sample.build / "voice/en/village/10002.ogg"
+    take.write_bytes(take.read_bytes()[:kept])
+    assert [each["file"] for each in sample.run("verify", sample.build)["diagnostics"]] == [take.as_posix()]

@@ -172,3 +172,11 @@ def test_a_folder_above_the_path_settles_a_tie_unless_it_holds_the_project_too(t
     game.deliver("loose/hello", "village/hello")
     assert game.run("import", game.delivery / "loose/hello.wav").errors == ["ambiguous-take"]
     assert landed(game.ok("import", game.delivery / "village/hello.wav")) == ["en:village/hello"]
+
+
+def test_a_take_in_another_speakers_folder_is_not_matched_by_its_base_name(game):
+    game.sheet("inn", "Event,Line", "a,guard/hello", "b,cook/bye", "c,sigh")
+    refused = game.run("import", game.deliver("cook/hello"))
+    assert "did you mean `inn/guard/hello`" in refused.found("unmatched-take")[0]["hint"]
+    result = game.ok("import", game.deliver("cook/sigh", "day 1/hello"), "--module", "inn", "--new")
+    assert landed(result) == ["en:inn/cook/hello", "en:inn/cook/sigh", "en:inn/guard/hello"]

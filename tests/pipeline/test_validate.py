@@ -3,6 +3,7 @@
 import sys
 from xml.etree import ElementTree
 
+import openpyxl
 import pytest
 
 from tests.projects import VGT
@@ -140,3 +141,20 @@ def test_a_cell_that_still_has_a_renamed_line_is_told_the_new_name(game):
     game.add("village", "hello")
     game.ok("rename", "village/hello", "village/hi")
     assert "renamed to `village/hi`" in game.ok("validate").found("missing-take")[0]["hint"]
+
+
+def test_a_sheet_in_a_subfolder_is_not_passed_over_in_silence(game):
+    for name in ("events.csv", "sheets/more.csv", "#old/events.csv"):
+        game.sheet("village", "Event,Line", "a,hello", name=name)
+    assert [each["file"] for each in game.ok("validate").found("unread-sheet")] == [
+        "modules/village/sheets/more.csv"
+    ]
+
+
+def test_a_second_tab_with_other_names_for_event_and_line_is_an_error(game):
+    book = openpyxl.load_workbook(path := game.sheet("village", "Event,Line", "a,hello", name="events.xlsx"))
+    tab = book.create_sheet("More")
+    for row in (["Event Name", "File Name", "Subtitle"], ["b", "bye", "Bye."]):
+        tab.append(row)
+    book.save(path)
+    assert [each["sheet"] for each in game.run("validate").found("no-header")] == ["More"]

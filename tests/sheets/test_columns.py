@@ -112,7 +112,7 @@ def test_order_and_defaults():
     reading = column("Order", 20, 10, 20)
     assert reading.events["e"].type == "sequence"
     assert [entry[:4:2] for entry in reading.events["e"].entries] == [("l1", 10), ("l0", 20), ("l2", 20)]
-    assert column("Order", 1, 0).entries("order") == [1, 2]
+    assert column("Order", 1, 0).entries("order") == [0, 1]
     assert column("Type", "シーン", "", "").entries("order") == [1, 2, 3]
     assert column("Type", "Shuffle", "").events["e"].avoid == 1
 

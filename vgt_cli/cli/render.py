@@ -34,6 +34,7 @@ def command(
     """
     from vgt_cli.pipeline.audition import RATE, Audition
     from vgt_cli.pipeline.render import SUBTITLE_SUFFIXES, render
+    from vgt_cli.pipeline.report_files import check_outside_sources
 
     with Run(directory, as_json) as run:
         if output.suffix.lower() != ".wav":
@@ -42,6 +43,8 @@ def command(
             raise listening.misuse(
                 f"`{subtitles.name}` names no subtitle format", "end the name with .srt or .vtt"
             )
+        for target in filter(None, (output, subtitles)):
+            check_outside_sources(target)
         how = listening.parse_listening(fields, seed, voice, text, at, repeat, seconds)
         stage = listening.open_stage(run, module, event, platform, how)
         audition = Audition(stage, how)

@@ -45,7 +45,7 @@ def _open_device() -> Any:
     try:
         import miniaudio
     except ImportError:
-        hint = f'run: pip install "vgt-cli[play]"; or {_INSTEAD}'
+        hint = f"install VGT with its `play` extra, or run `pip install miniaudio`; or {_INSTEAD}"
         raise MachineError(error("no-sound-device", "sound output is not installed", hint)) from None
     backends = [miniaudio.Backend[name] for name in backend_names([each.name for each in miniaudio.Backend])]
     try:

@@ -1,5 +1,6 @@
 """Single banks to JSON and back, outside any project."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from vgt_cli.core.diagnostics import Place, UsageError, error
 from vgt_cli.core.events import EventTable
 from vgt_cli.core.files import check_writable, read_input, write_if_changed
 from vgt_cli.pipeline import events_json
+from vgt_cli.pipeline.report_files import check_outside_sources
 
 AnyBank = Bank | TextBank | VoiceBank | IndexBank
 _READERS: dict[int, type[AnyBank]] = {
@@ -29,7 +31,9 @@ def compile_events(source: Path, target: Path) -> int:
         raise UsageError(
             error("usage", "-o names the input", "give the bank a name of its own", Place(str(target)))
         )
-    check_writable([target])
+    if target.suffix.lower() != ".vgt":
+        check_outside_sources(target)
+    check_writable([os.path.abspath(target)])
     write_if_changed(target, pack_events(table))
     return len(table.events)
 

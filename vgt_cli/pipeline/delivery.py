@@ -155,6 +155,7 @@ class Router:
         self._by_path: dict[str, list[_Candidate]] = defaultdict(list)
         self._by_base: dict[str, list[_Candidate]] = defaultdict(list)
         self._bases: dict[str, list[str]] = defaultdict(list)
+        self._line_folders: dict[str, set[str]] = defaultdict(set)
         self._text_locales: set[str] = set()
         self._spellers: dict[tuple[str, ...], Speller] = {}
         self._comparisons = 0
@@ -176,6 +177,7 @@ class Router:
         self._by_path[key].append(candidate)
         self._by_base[base := key.rpartition("/")[2]].append(candidate)
         self._bases[candidate[0]].append(base)
+        self._line_folders[candidate[0]].update(key.split("/")[:-1])
 
     @cached_property
     def unreadable(self) -> list[Diagnostic]:
@@ -263,12 +265,22 @@ class Router:
             # A take in one module's folder is never handed to another that happens to have the name.
             named = [module] if module else [modules[key] for key in around[len(above) :] if key in modules]
             fitting = [each for each in fitting if not named or each[0] in named]
+            if self._routing.new or not exact:
+                fitting = [
+                    each for each in fitting if not self._belongs_to_others(each, around[len(above) :])
+                ]
             if fitting:
                 for key in reversed(around):
                     if nearest := [each for each in fitting if name_key(each[0]) == key]:
                         return nearest, named
                 return fitting, named
         return [], named
+
+    def _belongs_to_others(self, candidate: _Candidate, folders: list[str]) -> bool:
+        """`cook/hello.wav` is not `guard/hello` in a module that has other lines under `cook/`."""
+        module, line = candidate
+        own = name_key(f"{module}/{line}").split("/")
+        return any(folder in self._line_folders[module] and folder not in own for folder in folders)
 
     def _refuse_if_unreadable(self, file: Delivered, named: list[str]) -> None:
         folders = tuple(f"{self._workspace.folder(module).path}/" for module in named)
@@ -288,7 +300,7 @@ class Router:
         hint = (
             f"{self._suggest(parts[-1], named)}rename the file, add a row for it, or import it with {remedy}"
         )
-        raise _refusal(file, "unmatched-take", f"no sheet {where}names `{parts[-1]}`", hint)
+        raise _refusal(file, "unmatched-take", f"no sheet {where}names `{name}`", hint)
 
     def _suggest(self, base: str, modules: list[str]) -> str:
         pools: list[Collection[str]] = [self._bases[module] for module in modules] or [self._by_base]

@@ -1,4 +1,4 @@
-"""Where a script, a page or an annotated copy may be written: never over a sheet, nor among the sheets."""
+"""Where a file that the user names may be written: never over a source, nor where it would become one."""
 
 import os
 import zipfile
@@ -16,11 +16,21 @@ def check_suffix(target: Path, *suffixes: str) -> None:
         raise UsageError(error("usage", message, f"give a file name that ends in {suffixes[0]}"))
 
 
+def check_outside_sources(target: Path) -> None:
+    """Of this project or any other, by whatever link they are reached."""
+    for path in (Path(os.path.abspath(target)), target.resolve()):
+        for folder in path.parents:
+            if folder.name.lower() in ("configs", "modules") and (folder.parent / SETTINGS_FILE).is_file():
+                message, hint = "this is among a project's sources", "write it outside configs/ and modules/"
+                raise InputError(error("bad-output", message, hint, Place(target.as_posix())))
+
+
 def check_workbook_target(workspace: Workspace, target: Path, kind: str) -> None:
     """An existing file may be replaced only if VGT wrote it as this `kind` and nobody has saved it since."""
     check_suffix(target, ".xlsx")
     place = Place(workspace.project.shown(target))
-    if _among_sheets(workspace, target):
+    check_outside_sources(target)
+    if _is_linked_from_modules(workspace, target):
         hint = "write it outside configs/ and the modules' folders"
         raise InputError(error("bad-output", "VGT would read a workbook here as an event sheet", hint, place))
     if os.path.lexists(target) and _comment_of(target) != _mark(kind):
@@ -47,13 +57,7 @@ def _comment_of(path: Path) -> bytes | None:
         return None
 
 
-def _among_sheets(workspace: Workspace, target: Path) -> bool:
-    """Of this project or any other, by whatever link it is reached."""
-    real = target.parent.resolve()
-    for folder in (Path(os.path.abspath(target)).parent, real):
-        for top, names in ((folder, ("configs", "modules")), (folder.parent, ("modules",))):
-            if top.name.lower() in names and (top.parent / SETTINGS_FILE).is_file():
-                return True
-    root = workspace.project.root
+def _is_linked_from_modules(workspace: Workspace, target: Path) -> bool:
+    root, real = workspace.project.root, target.parent.resolve()
     own = [root / "configs", root / "modules", *root.glob("modules/*")]
     return any(real == folder.resolve() for folder in own) or real.parent == (root / "modules").resolve()

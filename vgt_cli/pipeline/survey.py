@@ -67,7 +67,10 @@ class Survey:
         """Left by interrupted writes outside `audio/`."""
         self.diagnostics: list[Diagnostic] = []
 
-        for stamped in self._list("configs")[0]:
+        shared, subfolders = self._list("configs")
+        for subfolder in subfolders:
+            self._warn_of_unread_sheets(f"configs/{subfolder}")
+        for stamped in shared:
             if stamped[0] == RETIRED_LOCK:
                 self.retired_lock = stamped
             elif is_sheet_file(stamped[0].rpartition("/")[2]):
@@ -113,6 +116,8 @@ class Survey:
         for subfolder in subfolders:
             if subfolder.lower() == "audio":
                 stamps += self._audio(folder, f"{folder.path}/{subfolder}")
+            else:
+                self._warn_of_unread_sheets(f"{folder.path}/{subfolder}")
         folder.takes_stamp = digest(stamps, folder.audio_folders)
         return folder
 
@@ -141,6 +146,14 @@ class Survey:
                     self.drafts += [f"{audio}/{name}/{each[0]}" for each in files if DRAFT_PREFIX in each[0]]
                 stamps.append(digest(packed) if self.clock.trusts(files) else os.urandom(16))
         return stamps
+
+    def _warn_of_unread_sheets(self, subfolder: str) -> None:
+        for path, *_ in sorted(list_files(os.path.join(self._root, subfolder), f"{subfolder}/")):
+            if is_sheet_file(path.rpartition("/")[2]) and not is_junk(path) and "/#" not in path:
+                hint = f"move it into {subfolder.rpartition('/')[0]}/; or start its folder's name with `#`"
+                self.diagnostics.append(
+                    warning("unread-sheet", "sheets in subfolders are not read", hint, Place(path))
+                )
 
     def _warn_of_loose_takes(self, folder: ModuleFolder, files: list[Stamped]) -> None:
         for path, *_ in files:

@@ -32,10 +32,23 @@ def verify(folder: Path, progress: Progress) -> tuple[int, list[Diagnostic]]:
         return verify_package(folder, progress)
     if (folder / layout.index_file()).is_file():
         paths = {each[0] for each in list_files(str(folder))}
-        return len(paths), list(_Banks(folder, paths, lambda path: (folder / path).read_bytes()).check())
+        banks = _Banks(folder, paths, lambda path: (folder / path).read_bytes())
+        return len(paths), [*banks.check(), *_check_lengths(folder, banks.audio, progress)]
     message = f"there is no {MANIFEST} here, so this is no finished package"
     hint = "give the folder dist/<platform> that `vgt package` wrote"
     raise InputError(error("bad-package", message, hint, Place(folder.as_posix())))
+
+
+def _check_lengths(
+    folder: Path, audio: dict[str, tuple[int, int, int]], progress: Progress
+) -> Iterator[Diagnostic]:
+    """With no manifest there are no hashes, so the audio can be held only to its banks."""
+    from vgt_cli.transcode.outputs import has_shape
+
+    for done, (path, shape) in enumerate(audio.items(), 1):
+        if not has_shape(str(folder / path), shape):
+            yield _fault(folder / path, "this is not audio of the length that its voice bank gives")
+        progress("Verifying", done, len(audio))
 
 
 def verify_package(folder: Path, progress: Progress) -> tuple[int, list[Diagnostic]]:
@@ -122,6 +135,8 @@ class _Banks:
         self._indexes: list[IndexBank] = []
         self._needed: set[str] = set()
         self._line_names: dict[int, str] = {}
+        self.audio: dict[str, tuple[int, int, int]] = {}
+        """Each audio file's frames, rate and channels, once `check` has run."""
 
     def check(self) -> Iterator[Diagnostic]:
         for name in sorted({layout.index_file(), *filter(layout.is_index_file, self._paths)}):
@@ -173,7 +188,9 @@ class _Banks:
                 if ids.get(voice.line, voice.resource_id) != voice.resource_id:
                     raise BankError("bad-package", f"`{voice.line}` has another ID in the event bank", path)
                 self._line_names[voice.resource_id] = voice.line
-                self._require(layout.audio_file(locale, module.name, voice.resource_id, index.info.extension))
+                file = layout.audio_file(locale, module.name, voice.resource_id, index.info.extension)
+                self._require(file)
+                self.audio[file] = voice.frames, voice.rate, voice.channels
 
     def _require(self, path: str) -> None:
         if path not in self._paths:

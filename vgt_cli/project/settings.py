@@ -21,7 +21,15 @@ QUALITY_RULES = (
 RULES = (
     *("missing-take", "unused-take", "missing-text", "stale-take", "unimported-take", "stranded-take"),
     *("unknown-column", "hidden-sheet", "struck-row", "ignored-value", "never-plays"),
-    *("not-a-wav", "unknown-locale", "unused-setting", "peak-limited", "lost-id", *QUALITY_RULES),
+    *(
+        "not-a-wav",
+        "unread-sheet",
+        "unknown-locale",
+        "unused-setting",
+        "peak-limited",
+        "lost-id",
+        *QUALITY_RULES,
+    ),
 )
 
 

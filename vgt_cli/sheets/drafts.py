@@ -81,8 +81,7 @@ def _group_by_order(
         groups: dict[int, list[EntryDraft]] = {}
         for entry in entries:
             groups.setdefault(entry.values["order"], []).append(entry)
-        # Orders start at 1 in a bank, though a programmer may count from 0.
-        return [(order + (0 in groups), groups[order]) for order in sorted(groups)]
+        return [(order, groups[order]) for order in sorted(groups)]
     hint = "fill in Order on every row of the event; equal Orders are alternatives"
     if numbered:
         if empty := next((entry for entry in entries if "order" not in entry.values), None):

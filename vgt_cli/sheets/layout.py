@@ -1,14 +1,17 @@
 """Where a tab's table starts, and what each of its columns holds."""
 
+import re
 from typing import NamedTuple
 
 from vgt_cli.core.diagnostics import Diagnostic, Place, error, warning
 from vgt_cli.core.names import bank_key
 from vgt_cli.sheets.cells import BadValue, GridRow, Tab, column_letter, excerpt, is_comment, shown
-from vgt_cli.sheets.headers import Headers, suggestion, title
+from vgt_cli.sheets.headers import Headers, fold, suggestion, title
 from vgt_cli.sheets.values import Reader, check_usable, reader_for
 
 _ROWS_JUDGED = 50
+_EVENT_HEADER = re.compile(r"\w{0,8}(event|イベント|事件)\w{0,5}")
+_LINE_HEADER = re.compile(r"\w{0,8}(line|file|wav|ファイル|文件|檔案)\w{0,5}")
 
 
 class Layout(NamedTuple):
@@ -68,6 +71,14 @@ def starts_table(row: GridRow, layout: Layout, headers: Headers) -> bool:
     return 2 * sum(map(bool, known)) > len(known)
 
 
+def _speaks_of_events(row: GridRow) -> bool:
+    """It names a WAV, or has headers such as `Event name` and `File name`."""
+    words = [fold(shown(cell)) for cell in row.cells.values()]
+    events = {at for at, word in enumerate(words) if _EVENT_HEADER.fullmatch(word)}
+    lines = {at for at, word in enumerate(words) if _LINE_HEADER.fullmatch(word)}
+    return bool(events and lines - events) or any(word.endswith(".wav") for word in words)
+
+
 def judge_headless(tab: Tab, headers: Headers, place: Place, alone: bool) -> Diagnostic | None:
     """What to say of a tab with no header. `alone`: the file has no table anywhere else."""
     hint = "name the columns Event and Line, or map your own headers under [sheets] columns"
@@ -85,7 +96,7 @@ def judge_headless(tab: Tab, headers: Headers, place: Place, alone: bool) -> Dia
             message = f"the header has no {' or '.join(lacking)} column"
             return error("no-header", message, typo + hint, cell_place(place, at, row.number))
     message = "no row has the headers Event and Line"
-    if alone or any(shown(cell).lower().endswith(".wav") for row in rows for cell in row.cells.values()):
+    if alone or any(map(_speaks_of_events, rows)):
         return error("no-header", message, hint, place)
     if sum(len(row.cells) > 1 for row in rows) > 1:
         return warning("ignored-value", f"{message}, so the tab is not read", hint, place)

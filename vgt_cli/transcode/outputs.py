@@ -62,6 +62,21 @@ def check_output(path: str, take: BuiltTake, platform: Platform) -> BuiltTake:
     return take._replace(frames=frames, rate=rate, channels=channels, markers=markers)
 
 
+def has_shape(path: str, shape: _Shape) -> bool:
+    """Whether a built file is as long as its bank says; for a format not read here, whether it has bytes."""
+    extension = path.rpartition(".")[2].lower()
+    try:
+        if extension == "wem":
+            with open(path, "rb") as file:
+                found = _wem_shape(file)
+        else:
+            is_ogg = _SIGNATURES.get(extension) == b"OggS"
+            found = _decoded_shape(path, is_known=extension in (*_SIGNATURES, *_READABLE), decode=not is_ogg)
+    except EncoderFault:
+        return False
+    return found == shape if found else os.path.getsize(path) > 0
+
+
 def level_correction(path: str, take: BuiltTake, platform: Platform) -> Level:
     """`correct_level` for a checked Ogg file. On speech, a codec can move the loudness by over 1 LU."""
     from vgt_cli.audio.condition import measure_level
