@@ -51,6 +51,9 @@ def measure(scratch: Path, project: Path, delivery: Path) -> Iterator[Figure]:
     platform = Project.open(project).settings.platform()
     require(platform.codec == "vorbis", "the project's first platform makes Vorbis, as the peers do")
     quality = f"{platform.quality:g}"
+    # Otherwise whichever side runs first pays for reading the delivery from the disk.
+    for path in filter(Path.is_file, delivery.rglob("*")):
+        path.read_bytes()
 
     def ffmpeg(source: Path, target: Path) -> Command:
         return ["ffmpeg", "-v", "error", "-i", source, "-c:a", "libvorbis", "-q:a", quality, target]

@@ -144,7 +144,7 @@ def _random_take(rng, line, resource_id):
 def _random_event(rng, name, lines):
     kind = rng.choice(TYPES)
     orders = sorted(
-        rng.choice([1, 2, 3, 7]) if kind in ORDERED_TYPES else 1 for _ in range(rng.randint(1, 6))
+        rng.choice([0, 1, 2, 7]) if kind in ORDERED_TYPES else 1 for _ in range(rng.randint(1, 6))
     )
     entries = [
         Entry(

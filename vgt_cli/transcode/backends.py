@@ -175,8 +175,8 @@ def _run(
 
 
 BACKENDS = {
-    # Far under macOS's 256 open files and Windows's 32,767 characters.
-    "ffmpeg": Backend(_ffmpeg, files_per_run=48, files_per_batch=48),
+    # Under macOS's 256 open files and Windows's 32,767 characters.
+    "ffmpeg": Backend(_ffmpeg, files_per_run=80, files_per_batch=80),
     "builtin": Backend(_builtin, files_per_run=1, files_per_batch=16),
     "command": Backend(_command, files_per_run=1, files_per_batch=16),
     "wwise": Backend(_wwise, files_per_run=500, files_per_batch=500),
