@@ -180,3 +180,10 @@ def test_a_take_in_another_speakers_folder_is_not_matched_by_its_base_name(game)
     assert "did you mean `inn/guard/hello`" in refused.found("unmatched-take")[0]["hint"]
     result = game.ok("import", game.deliver("cook/sigh", "day 1/hello"), "--module", "inn", "--new")
     assert landed(result) == ["en:inn/cook/hello", "en:inn/cook/sigh", "en:inn/guard/hello"]
+
+
+def test_a_large_delivery_is_copied_whole_and_in_parallel(game):
+    game.deliver(*(f"npc{number % 7}/line{number}" for number in range(300)), seconds=0.06)
+    assert game.ok("import", game.delivery, "--module", "crowd", "--no-transcode", "-j", "4")["added"] == 300
+    assert tree(game.root / "modules/crowd/audio/en") == tree(game.delivery)
+    assert game.ok("validate").found("unimported-take") == []

@@ -2,7 +2,9 @@
 
 import shutil
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from vgt_cli.audio.facts import TakeFacts
@@ -15,6 +17,12 @@ from vgt_cli.pipeline.stamps import Stamp, stamp_of
 from vgt_cli.pipeline.workspace import Workspace
 from vgt_cli.project.locks import SCRATCH
 from vgt_cli.project.platform import Platform
+
+_FEW_TAKES = 128
+_MOST_THREADS = 8
+
+_Placed = Stamp | InputError | None
+"""The stamp of a take's copy, why it was refused, or None if it needed no copy."""
 
 
 def apply_import(workspace: Workspace, plan: ImportPlan) -> None:
@@ -36,20 +44,15 @@ def apply_import(workspace: Workspace, plan: ImportPlan) -> None:
     before.commit()
     copied: dict[str, dict[str, tuple[Stamp, TakeFacts]]] = defaultdict(dict)
     changing: list[Diagnostic] = []
-    for done, take in enumerate(plan.takes, 1):
-        if take.copies_audio:
-            try:
-                stamp = _copy(take, root)
-            except InputError as refusal:
+    placed = _in_threads(partial(_place, root), plan.takes, workspace.workers.count)
+    with closing(placed):
+        for done, (take, outcome) in enumerate(zip(plan.takes, placed, strict=True), 1):
+            if isinstance(outcome, InputError):
                 # Its record may stay: it describes only audio with its hash.
-                changing += refusal.diagnostics
-                continue
-            copied[workspace.folder(take.destination.module).path][take.target] = stamp, take.facts
-        elif take.old_lipsync:
-            (root / take.old_lipsync).unlink(missing_ok=True)
-        if take.new_lipsync and take.source and take.source.lipsync:
-            write_file(root / take.new_lipsync, Path(take.source.lipsync).read_bytes())
-        workspace.progress("Copying takes", done, len(plan.takes))
+                changing += outcome.diagnostics
+            elif outcome:
+                copied[workspace.folder(take.destination.module).path][take.target] = outcome, take.facts
+            workspace.progress("Copying takes", done, len(plan.takes))
     after.commit()
     for file in () if changing else plan.superseded:
         (root / file).unlink(missing_ok=True)
@@ -83,6 +86,35 @@ def _changed_files(plan: ImportPlan) -> Iterator[str]:
     yield from plan.superseded
     for take in plan.takes:
         yield from filter(None, (take.copies_audio and take.target, take.new_lipsync, take.old_lipsync))
+
+
+def _in_threads(
+    work: Callable[[PlannedTake], _Placed], takes: list[PlannedTake], threads: int
+) -> Generator[_Placed, None, None]:
+    """In order. A copy waits on the system, not on Python, so threads are enough to use every core."""
+    if len(takes) < _FEW_TAKES:
+        yield from map(work, takes)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(threads, _MOST_THREADS)) as pool:
+        # A few at a time, so that Ctrl-C is obeyed at once and a million need not wait in a queue.
+        for start in range(0, len(takes), _FEW_TAKES):
+            yield from pool.map(work, takes[start : start + _FEW_TAKES])
+
+
+def _place(root: Path, take: PlannedTake) -> _Placed:
+    stamp = None
+    if take.copies_audio:
+        try:
+            stamp = _copy(take, root)
+        except InputError as refusal:
+            return refusal
+    elif take.old_lipsync:
+        (root / take.old_lipsync).unlink(missing_ok=True)
+    if take.new_lipsync and take.source and take.source.lipsync:
+        write_file(root / take.new_lipsync, Path(take.source.lipsync).read_bytes())
+    return stamp
 
 
 def _copy(take: PlannedTake, root: Path) -> Stamp:

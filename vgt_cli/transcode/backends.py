@@ -79,8 +79,8 @@ def _ffmpeg(bench: Bench, group: Sequence[Handover]) -> None:
         _run(bench, group, [*quietly, *inputs, *outputs], cwd=bench.folder)
 
     try:
-        # Larger packets and no reader threads save a tenth of the time, and change no byte.
-        run("-probesize", "32", "-max_size", "16384", "-thread_queue_size", "0")
+        # Larger packets, and no probing or reader threads save a tenth of the time, and change no byte.
+        run("-probesize", "32", "-max_size", "16384", "-thread_queue_size", "0", "-nofind_stream_info")
     except EncoderFault as fault:
         if "option" not in str(fault).lower():
             raise
