@@ -20,7 +20,8 @@ def program(name):
 
 def corpus(kind):
     """A folder of real-world files, which cannot be kept in this repository; optional everywhere."""
-    root = os.environ.get("VGT_CORPUS")
+    beside = sorted(Path(__file__).resolve().parents[2].glob(f"*/corpus/{kind}/expected.tsv"))
+    root = os.environ.get("VGT_CORPUS") or next((path.parents[1] for path in beside), None)
     if not root or not Path(root, kind).is_dir():
         pytest.skip("set VGT_CORPUS to a folder of real-world files to run this")
     return Path(root, kind)
