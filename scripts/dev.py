@@ -32,6 +32,7 @@ FOR_TESTS = {
     "libvorbis-dev": "/usr/include/vorbis/vorbisfile.h",
     "libasound2-dev": "/usr/include/alsa/asoundlib.h",
     "chromium": "chromium",
+    "libreoffice-calc": "localc",
 }
 FOR_BENCHMARKS = {
     **{name: FOR_TESTS[name] for name in ("ffmpeg", "vorbis-tools", "gcc", "g++")},
