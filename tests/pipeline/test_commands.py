@@ -189,3 +189,15 @@ def test_verify_holds_an_unpacked_builds_audio_to_its_banks(sample, kept):
     take = sample.build / "voice/en/village/10002.ogg"
     take.write_bytes(take.read_bytes()[:kept])
     assert [each["file"] for each in sample.run("verify", sample.build)["diagnostics"]] == [take.as_posix()]
+
+
+def test_init_among_a_projects_sources_makes_no_second_project(game, monkeypatch):
+    monkeypatch.chdir(game.sheet("village", "Event,Line", "a,hello").parent)
+    assert run_vgt("init", "--json")["path"] == str(game.root)
+    assert list(tree(game.root / "modules")) == ["village/events.csv"]
+
+
+def test_a_strict_package_says_that_a_warning_stopped_it(game):
+    game.sheet("village", "Event,Line", "a,unrecorded")
+    result = game.text("package", "--strict")
+    assert (result.status, result.out.startswith("No package was made, because --strict")) == (1, True)

@@ -187,3 +187,18 @@ def test_a_large_delivery_is_copied_whole_and_in_parallel(game):
     assert game.ok("import", game.delivery, "--module", "crowd", "--no-transcode", "-j", "4")["added"] == 300
     assert tree(game.root / "modules/crowd/audio/en") == tree(game.delivery)
     assert game.ok("validate").found("unimported-take") == []
+
+
+def test_the_source_languages_folder_is_not_taken_for_the_only_voice(game):
+    game.write("configs/vgt.toml", 'source_locale = "ja"\nvoice_locales = ["en-US"]')
+    game.sheet("village", "Event,Line,Text:en", "a,hello,Hello")
+    result = game.run("import", game.deliver("ja/hello", "en/hello"), "--dry-run")
+    assert (result.errors, landed(result)) == (["ambiguous-locale"], ["en-US:village/hello"])
+
+
+def test_slips_of_the_keyboard_are_pointed_out(game):
+    game.sheet("village", "Event,Line", "a,挨拶_01", "a,挨拶_02")
+    hint = game.run("import", game.deliver("挨拶_０２")).found("unmatched-take")[0]["hint"]
+    assert hint.startswith("did you mean `village/挨拶_02`")
+    shown = game.text("import", game.delivery, "--module", "vilage", "--dry-run").out
+    assert "`vilage` is a new module; did you mean `village`?" in shown

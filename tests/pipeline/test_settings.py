@@ -50,6 +50,8 @@ def test_settings_as_notepad_saves_them(encoding, line_end):
         ("[platforms.a]\nextension = 'wem'", ".ogg"),
         ("[platforms.a]\ntranscoder = 'command'\ncommand = 'oggenc x'", "{input}"),
         ("[platforms.a]\ntranscoder = 'wwise'", "platforms.a.project"),
+        ("[modules.追加]", '[modules."村"]'),
+        ("[modules.act追加]", '[modules."村"]'),
         ("[platforms.'../a']", "folder"),
         ("[platforms.a]\n[platforms.A]", "same name"),
         ("voice_locales = ['japanese']", "language tag"),

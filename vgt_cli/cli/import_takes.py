@@ -55,6 +55,7 @@ def command(
     from vgt_cli.pipeline.import_apply import apply_import, transcode_imported
     from vgt_cli.pipeline.import_plan import plan_adoption, plan_delivery, routing_for
     from vgt_cli.pipeline.workspace import reading, writing
+    from vgt_cli.project.nearest import did_you_mean
 
     with Run(directory, as_json) as run:
         target = run.project.settings.platform(platform)
@@ -68,6 +69,11 @@ def command(
             if not dry_run:
                 apply_import(workspace, plan)
             report_import(run, plan, dry_run)
+            if routing.module and plan.takes and routing.module not in workspace.modules.values():
+                near = did_you_mean(routing.module, workspace.modules.values())
+                run.say(
+                    (f"`{routing.module}` is a new module", "bold yellow"), f"; {near}".rstrip("; ") or "."
+                )
             if not (dry_run or no_transcode):
                 run.data["transcoded"], faults = transcode_imported(workspace, plan, target, scheduler)
                 run.diagnostics += faults

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from vgt_cli.cli.common import AsJson, Directory, Run
-from vgt_cli.project.root import SETTINGS_FILE
+from vgt_cli.project.root import SETTINGS_FILE, owner_of_sources
 
 
 def command(
@@ -20,6 +20,7 @@ def command(
 
     with Run(directory, as_json) as run:
         root = ((run.directory or Path()) / folder).absolute()
+        root = owner_of_sources(root) or root
         transcoder = default_transcoder()
         written = init_project(root, transcoder)
         is_new = SETTINGS_FILE in written

@@ -5,6 +5,7 @@ import typer
 
 from vgt_cli.cli.common import AsJson, Directory, Jobs, PlatformName, Run, Scheduler, Strict
 from vgt_cli.cli.terminal import table_lines
+from vgt_cli.core.diagnostics import InputError, has_errors
 from vgt_cli.core.words import byte_size, counted
 
 if TYPE_CHECKING:
@@ -34,14 +35,19 @@ def command(
         run.brief, run.strict = True, strict
         target = run.project.settings.platform(platform)
         with writing(run.project, jobs, run.progress, rehash=True) as workspace:
-            result = package(
-                workspace,
-                target,
-                strict=strict,
-                since=since and run.input_path(since),
-                allow_scratch=allow_scratch,
-                scheduler=scheduler,
-            )
+            try:
+                result = package(
+                    workspace,
+                    target,
+                    strict=strict,
+                    since=since and run.input_path(since),
+                    allow_scratch=allow_scratch,
+                    scheduler=scheduler,
+                )
+            except InputError as refusal:
+                why = "" if has_errors(refusal.diagnostics) else ", because --strict allows no warning"
+                run.say(("No package was made", "bold red"), f"{why}. Anything in dist/ is from before.")
+                raise
         report_package(run, result)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from vgt_cli.audio.lipsync import LIPSYNC_SUFFIXES, looks_like_lipsync
 from vgt_cli.core.diagnostics import Diagnostic, InputError, Place, error, warning
-from vgt_cli.core.locales import COMMON, parse_locale
+from vgt_cli.core.locales import COMMON, parse_locale, with_parents
 from vgt_cli.core.names import line_name_fault, name_key, nfc
 from vgt_cli.pipeline.modules import other_audio, split_suffix
 from vgt_cli.pipeline.sent import SentScript, take_key
@@ -219,7 +219,7 @@ class Router:
             if (
                 (other := parse_locale(folder)) != locale
                 and name_key(folder) not in own
-                and self._is_language(other)
+                and self._is_other_language(other, locale)
             ):
                 hint = "give --locale" + (
                     "" if other in self._settings.voice_locales else f", or make {other} a voice locale"
@@ -229,12 +229,11 @@ class Router:
                 )
         return Destination(module, line, locale)
 
-    def _is_language(self, locale: str | None) -> bool:
+    def _is_other_language(self, other: str | None, locale: str) -> bool:
+        """An `en-US` take may lie in a folder `en`, unless that is a voice of its own."""
         settings = self._settings
-        # A team may keep its only voice in a folder of the script's language.
-        return locale in settings.voice_locales or (
-            locale in self._text_locales and locale != settings.source_locale
-        )
+        is_written = other == settings.source_locale or other in self._text_locales
+        return other in settings.voice_locales or (is_written and other not in with_parents(locale))
 
     def _locale(self, file: Delivered, folders: list[str]) -> tuple[str, int | None]:
         """The locale, and which folder is named for it."""

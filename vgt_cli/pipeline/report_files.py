@@ -7,7 +7,7 @@ from pathlib import Path
 from vgt_cli.core.diagnostics import InputError, Place, UsageError, error
 from vgt_cli.core.files import check_writable, write_file
 from vgt_cli.pipeline.workspace import Workspace
-from vgt_cli.project.root import SETTINGS_FILE
+from vgt_cli.project.root import owner_of_sources
 
 
 def check_suffix(target: Path, *suffixes: str) -> None:
@@ -18,11 +18,9 @@ def check_suffix(target: Path, *suffixes: str) -> None:
 
 def check_outside_sources(target: Path) -> None:
     """Of this project or any other, by whatever link they are reached."""
-    for path in (Path(os.path.abspath(target)), target.resolve()):
-        for folder in path.parents:
-            if folder.name.lower() in ("configs", "modules") and (folder.parent / SETTINGS_FILE).is_file():
-                message, hint = "this is among a project's sources", "write it outside configs/ and modules/"
-                raise InputError(error("bad-output", message, hint, Place(target.as_posix())))
+    if owner_of_sources(target) or owner_of_sources(target.resolve()):
+        message, hint = "this is among a project's sources", "write it outside configs/ and modules/"
+        raise InputError(error("bad-output", message, hint, Place(target.as_posix())))
 
 
 def check_workbook_target(workspace: Workspace, target: Path, kind: str) -> None:

@@ -1,8 +1,14 @@
 """Suggestions for a mistyped name."""
 
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from vgt_cli.core.names import name_key
+
+
+def _plain(name: str) -> str:
+    """Full-width digits and letters are the likeliest difference of all on a Japanese keyboard."""
+    return name_key(name if name.isascii() else normalize("NFKC", name))
 
 
 class Speller:
@@ -11,7 +17,7 @@ class Speller:
     def __init__(self, known: Iterable[str], least_likeness: float = 0.6) -> None:
         self._least_likeness = least_likeness
         self._names = list(dict.fromkeys(known))
-        self._keys = [name_key(name) for name in self._names]
+        self._keys = [_plain(name) for name in self._names]
 
     def nearest(self, typed: str, most: int = 1) -> list[str]:
         if not self._names:
@@ -20,7 +26,7 @@ class Speller:
         from rapidfuzz.distance import OSA
 
         found = process.extract(
-            name_key(typed),
+            _plain(typed),
             self._keys,
             scorer=OSA.normalized_similarity,
             limit=most,

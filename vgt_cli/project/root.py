@@ -18,3 +18,12 @@ def find_root(start: str | os.PathLike[str] | None = None) -> Path:
             return candidate
     hint = "go to your project's folder or name it with -C; `vgt init` starts a new one"
     raise InputError(error("no-project", f"there is no {SETTINGS_FILE} in `{folder}` or above it", hint))
+
+
+def owner_of_sources(path: Path) -> Path | None:
+    """The root of the project whose `configs/` or `modules/` this is, or lies in."""
+    whole = Path(os.path.abspath(path))
+    for folder in (whole, *whole.parents):
+        if folder.name.lower() in ("configs", "modules") and (folder.parent / SETTINGS_FILE).is_file():
+            return folder.parent
+    return None

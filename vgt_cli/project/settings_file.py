@@ -76,6 +76,8 @@ def _decode(content: bytes) -> dict[str, Any]:
     except (ValueError, RecursionError) as failure:
         problem = f"the settings are not valid TOML: {failure}"
         hint = "use plain spaces and straight quotes, and single ones for a Windows path: 'C:\\tools'"
+        if "key" in str(failure) or "table declaration" in str(failure):
+            hint = 'put quotes round a name that is more than A-Z, digits, - and _: [modules."村"]'
     raise InputError(error("bad-settings-file", problem, hint, SETTINGS_PLACE))
 
 

@@ -87,7 +87,9 @@ class Stream:
         self._must_seek = end == frames
         self._is_drained = 0 < loops * frames <= self._count
         piece = piece[start - first :]
-        return piece.mean(axis=1, keepdims=True) if self._file.channels > 2 else piece
+        if self._file.channels > 2:
+            return np.asarray(piece.mean(axis=1, keepdims=True), np.float32)
+        return piece
 
     def _seek_before(self, frame: int) -> int:
         """As near to it as is safe: libsndfile also lands late in a Vorbis file's last page."""
