@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.sheets.books import ENGLISH, EVERY_COLUMN, Reading, clean
+from tests.sheets.books import ENGLISH, EVERY_COLUMN, Reading, clean, xlsx
 from vgt_cli.core import limits
 from vgt_cli.core.events import Entry, Event
 from vgt_cli.core.filters import Filter
@@ -200,6 +200,10 @@ def test_limits(monkeypatch):
     assert [column("Text", *[""] * count).faults for count in (3, 4)] == [[], [("too-many-entries", "B5")]]
     monkeypatch.setattr(limits, "MODULE_EVENTS", 1)
     assert Reading("Event,Line\ne,a\nf,a").faults == [("too-many-events", "A3")]
+    assert Reading(xlsx([["Event", "Line"], ["e", "a"], ["f", "a"]])).faults == [("too-many-events", "A3")]
+    monkeypatch.setattr(limits, "PROJECT_LINES", 2)
+    assert Reading("Event,Line\ne,a\nE,A.wav\n#f,b\n,c\ne,d").faults == []
+    assert Reading("Event,Line\ne,a\n,b\n,c").faults == [("limit", None)]
 
 
 def test_which_files_are_sheets():

@@ -8,8 +8,11 @@ from contextlib import suppress
 from io import StringIO
 from itertools import islice
 
+from vgt_cli.core import limits
 from vgt_cli.core.diagnostics import InputError
 from vgt_cli.sheets.cells import GridRow, Tab, refusal, text_cell
+from vgt_cli.sheets.headers import Headers
+from vgt_cli.sheets.oversize import refuse_if_oversize
 
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
@@ -26,13 +29,17 @@ _QUOTED_FORMULA = re.compile(r'="([^"]*)"')
 _HEADER_SEARCH_ROWS = 1000
 
 
-def delimited_tab(content: bytes, encoding: str | None, is_header: Callable[[GridRow], bool]) -> Tab:
+def delimited_tab(content: bytes, encoding: str | None, headers: Headers) -> Tab:
     text = _decode(content, encoding).rstrip("\x1a")
     if _CONFLICT.search(text):
         raise refusal("bad-csv", "holds the markers of an unfinished merge", "resolve the conflict")
     if declared := _DECLARED_SEPARATOR.match(text):
-        return Tab(None, list(_rows(text[declared.end() :], declared[1])))
-    return Tab(None, list(_rows(text, _find_separator(text, is_header))))
+        text, separator = text[declared.end() :], declared[1]
+    else:
+        separator = _find_separator(text, headers.is_header)
+    if max(text.count("\n"), text.count("\r")) > limits.MODULE_EVENTS:
+        refuse_if_oversize(_rows(text, separator), headers)
+    return Tab(None, list(_rows(text, separator)))
 
 
 def _find_separator(text: str, is_header: Callable[[GridRow], bool]) -> str:

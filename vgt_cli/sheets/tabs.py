@@ -30,7 +30,7 @@ def read_tabs(content: bytes, name: str, options: SheetOptions, with_comments: b
     if suffix in DELIMITED_SUFFIXES:
         if content.startswith(_ZIP):
             raise refusal("sheet-format", f"is a workbook named as a {suffix} file", "rename it to .xlsx")
-        yield delimited_tab(content, options.csv_encoding, Headers(options).is_header)
+        yield delimited_tab(content, options.csv_encoding, Headers(options))
     elif content and not content.startswith(_ZIP[:2]):
         raise refusal("sheet-format", "is not a workbook", "open it in Excel and save it as .xlsx")
     else:
