@@ -154,11 +154,19 @@ def test_takes_saved_into_audio_are_adopted(town):
     assert (town.ids(), town.ok("validate").found("unimported-take")) == (ids, [])
 
 
-def test_an_unreadable_sheet_stops_only_the_files_that_it_might_name(town):
-    town.write("modules/castle/more.xlsx", b"PK\x03\x04 cut short")
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("more.xlsx", "PK\x03\x04 cut short"),
+        ("more.csv", 'Event,Line,Text\nc,only_here,"unclosed'),
+        ("more.csv", "Event,Lnie\nc,only_here"),
+    ],
+)
+def test_an_unreadable_sheet_stops_only_the_files_that_it_might_name(town, name, content):
+    town.write(f"modules/castle/{name}", content)
     result = town.run("import", town.deliver("en/only_here", "en/village/hello"))
     assert landed(result) == ["en:village/hello"]
-    assert "more.xlsx" in result.found("unreadable-sheet")[0]["message"]
+    assert name in result.found("unreadable-sheet")[0]["message"]
 
 
 def test_a_path_that_is_not_there_is_an_error(game):

@@ -19,6 +19,7 @@ class Place(NamedTuple):
 
 
 NOWHERE = Place()
+_TABLE_FAULTS = ("bad-csv", "no-header", "no-module", "too-many-events")
 
 
 class Diagnostic(NamedTuple):
@@ -37,6 +38,11 @@ class Diagnostic(NamedTuple):
     @property
     def is_error(self) -> bool:
         return self.severity == "error"
+
+    @property
+    def hides_rows(self) -> bool:
+        """An error of a whole file or table, not of one value: what else it holds is not known."""
+        return self.is_error and (not self.cell or self.code in _TABLE_FAULTS)
 
 
 def error(code: str, message: str, hint: str, place: Place = NOWHERE) -> Diagnostic:

@@ -182,7 +182,7 @@ class Router:
     @cached_property
     def unreadable(self) -> list[Diagnostic]:
         """Sheets and tabs whose lines are unknown, any of which might have been the right one."""
-        return [each for each in self._workspace.sheets.diagnostics() if each.is_error and not each.cell]
+        return [each for each in self._workspace.sheets.diagnostics() if each.hides_rows]
 
     def route(self, file: Delivered) -> Destination:
         """Raises InputError."""

@@ -23,7 +23,7 @@ class Draft(NamedTuple):
 def draft(workspace: Workspace, typed: str) -> Draft:
     """Always a new file: VGT never rewrites a workbook."""
     name = workspace.module_name(typed)
-    if faults := [each for each in workspace.diagnostics([name]) if each.is_error and not each.cell]:
+    if faults := [each for each in workspace.diagnostics([name]) if each.hides_rows]:
         raise InputError(*faults)
     module = workspace.load_one(name)
     unnamed = [

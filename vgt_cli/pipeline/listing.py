@@ -22,7 +22,7 @@ def list_lines(workspace: Workspace, typed: Sequence[str]) -> tuple[list[dict[st
             }
             if line.script or line.ids:
                 lines.append({"module": module.name, "line": line.name, "id": line.id, "takes": takes})
-    return lines, [each for each in found if each.is_error and not each.cell]
+    return lines, [each for each in found if each.hides_rows]
 
 
 def _take(facts: TakeFacts) -> dict[str, Any]:

@@ -23,7 +23,7 @@ def whole_modules(
 ) -> Iterator[Module]:
     """Raises InputError for a sheet or a lock file that cannot be read. Lesser faults go to `errors`."""
     general = [each for each in workspace.diagnostics(names) if each.is_error]
-    if unreadable := [each for each in general if not each.cell]:
+    if unreadable := [each for each in general if each.hides_rows]:
         raise InputError(*unreadable)
     errors += general
     count = len(workspace.modules if names is None else names)
