@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import vgt_cli.studio
-from tests.projects import VGT, tree
+from tests.projects import VGT
 from tests.studio.serving import Client, codes, serving
 from vgt_cli.studio import uploads
 
@@ -52,7 +52,14 @@ def test_only_the_pages_files_are_served(studio):
 
 def test_an_upload_stays_in_its_folder(studio, village, tmp_path):
     name = studio.upload({"a/b.wav": b"first"})
-    before = tree(tmp_path)
+
+    def files():
+        """But for the stamps and parsed sheets, which the studio's own thread may be writing meanwhile."""
+        own = (village.root / ".vgt/state", village.root / ".vgt/clock")
+        paths = (path for path in tmp_path.rglob("*") if not any(map(path.is_relative_to, own)))
+        return {path: path.read_bytes() for path in paths if path.is_file()}
+
+    before = files()
     outside = (tmp_path / "x.wav").as_posix()
     for path in ("../x.wav", "a/../../x.wav", outside, "..\\x.wav", "C:x.wav", "a/nul.wav", "x\0.wav", ""):
         assert codes(json.loads(studio.send(name, path, b"x").body)) == ["bad-name"], path
@@ -60,7 +67,7 @@ def test_an_upload_stays_in_its_folder(studio, village, tmp_path):
         assert codes(json.loads(studio.send(name, path, b"x").body)) == ["duplicate-take"]
     assert codes(json.loads(studio.send("..", "x.wav", b"x").body)) == ["upload-gone"]
     assert codes(studio.job("plan", upload="../../../modules")) == ["upload-gone"]
-    assert tree(tmp_path) == before
+    assert files() == before
 
 
 def test_uploads_and_requests_are_capped(studio, village, monkeypatch):

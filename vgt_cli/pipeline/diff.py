@@ -68,7 +68,7 @@ def _scripts(
 
     parsed = parse_sheet_file(read_input(path), path.as_posix(), home, options)
     errors = [each for each in parsed.diagnostics if each.is_error]
-    if not parsed.modules and any(each.hides_rows for each in errors):
+    if not parsed.modules and any(not each.cell for each in errors):
         raise InputError(*errors)
     found += errors
     scripts = {}
