@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from vgt_cli.core.diagnostics import InputError, MachineError, Place, error
 
@@ -163,10 +164,14 @@ def read_input(path: Path) -> bytes:
 
 
 def file_sha256(path: StrPath) -> str:
-    hashed = hashlib.sha256()
     with open(path, "rb", buffering=0) as file:
-        while block := file.read(1 << 18):
-            hashed.update(block)
+        return stream_sha256(file)
+
+
+def stream_sha256(stream: IO[bytes]) -> str:
+    hashed = hashlib.sha256()
+    while block := stream.read(1 << 18):
+        hashed.update(block)
     return hashed.hexdigest()
 
 

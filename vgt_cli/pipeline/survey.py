@@ -64,7 +64,7 @@ class Survey:
         self.sheets: list[SheetFile] = []
         self.retired_lock: Stamped | None = None
         self.drafts: list[str] = []
-        """Left by interrupted writes outside `audio/`."""
+        """Left by interrupted writes."""
         self.diagnostics: list[Diagnostic] = []
 
         shared, subfolders = self._list("configs")

@@ -1,7 +1,6 @@
 """The hashes and measurements of takes, remembered so that a file is read only when it has changed."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from vgt_cli.audio.facts import FACTS_VERSION, TakeError, TakeFacts, pack_facts
@@ -67,8 +66,7 @@ def read_takes(
     readings: Sequence[Reading], workers: Workers, progress: Progress
 ) -> Iterator[tuple[Reading, Seen]]:
     """Hash the files, and measure those that ask for it, in no order."""
-    remaining = iter(readings)
-    batches = list(iter(lambda: list(islice(remaining, _BATCH)), []))
+    batches = [readings[start : start + _BATCH] for start in range(0, len(readings), _BATCH)]
     effort = sum((reading.size + 20_000) * (5 if reading.measure else 1) for reading in readings)
     if effort >= _PARALLEL_BYTES:
         results = workers.map(_read_batch, batches)

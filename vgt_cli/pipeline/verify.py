@@ -1,6 +1,5 @@
 """Checks a package, or a build folder, with nothing but its own files."""
 
-import hashlib
 import json
 import zipfile
 from collections.abc import Callable, Collection, Iterator
@@ -14,7 +13,7 @@ from vgt_cli.bank.events import Bank
 from vgt_cli.bank.index import IndexBank, IndexedModule
 from vgt_cli.bank.lines import TextBank, VoiceBank
 from vgt_cli.core.diagnostics import Diagnostic, InputError, Place, error
-from vgt_cli.core.files import file_sha256
+from vgt_cli.core.files import file_sha256, stream_sha256
 from vgt_cli.core.names import is_junk_name, name_key
 from vgt_cli.core.progress import Progress
 from vgt_cli.pipeline.manifest import MANIFEST, PATCH_ARCHIVE, PATCH_LIST, Content, Manifest, read_manifest
@@ -118,10 +117,8 @@ def _check_members(name: str, archive: zipfile.ZipFile, manifest: Manifest) -> I
             yield f"`{path}` does not have the manifest's size"
         else:
             with archive.open(members[path]) as member:
-                hashed = hashlib.sha256()
-                while block := member.read(1 << 18):
-                    hashed.update(block)
-            sound = Content(members[path].file_size, hashed.hexdigest()) == manifest.files[path]
+                sha256 = stream_sha256(member)
+            sound = Content(members[path].file_size, sha256) == manifest.files[path]
             yield None if sound else f"`{path}` does not have the manifest's SHA-256"
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from vgt_cli.core.diagnostics import InputError
+from vgt_cli.core.files import is_lfs_pointer
 from vgt_cli.sheets.cells import Tab, excerpt, refusal
 from vgt_cli.sheets.delimited import delimited_tab
 from vgt_cli.sheets.discover import DELIMITED_SUFFIXES, REFUSED_SUFFIXES
@@ -18,7 +19,7 @@ _SAVE_AS = "save it as .xlsx, and move the old file out of the folder"
 def read_tabs(content: bytes, name: str, options: SheetOptions, with_comments: bool = False) -> Iterator[Tab]:
     """Raises `InputError`, whose diagnostics name no file, if the file cannot be read."""
     suffix = PurePosixPath(name).suffix.lower()
-    if content.startswith(b"version https://git-lfs"):
+    if is_lfs_pointer(content):
         raise refusal("lfs-pointer", "is a Git LFS pointer, not the sheet itself", "run `git lfs pull`")
     if suffix in REFUSED_SUFFIXES:
         raise refusal("sheet-format", f"VGT does not read {suffix} files", _SAVE_AS)

@@ -9,7 +9,7 @@ from pathlib import Path
 from vgt_cli.audio.facts import TakeError
 from vgt_cli.core.files import machine_error
 from vgt_cli.core.progress import Progress
-from vgt_cli.core.workers import Workers
+from vgt_cli.core.workers import Executor, Workers
 from vgt_cli.project.platform import Platform
 from vgt_cli.transcode.cache import Cache
 from vgt_cli.transcode.jobs import Job
@@ -60,9 +60,7 @@ def _here(jobs: Mapping[str, Job], platform: Platform, root: Path, cache: Cache,
 
     if platform.transcoder == "wwise":
         workers = Workers(1)  # Two consoles would share the Wwise project's own cache.
-    return workers.map(
-        partial(encode_batch, platform, root, cache.put), _batches(jobs, platform, workers.count)
-    )
+    return workers.map(partial(encode_batch, platform, root, cache.put), _batches(jobs, platform, workers))
 
 
 def _on_cluster(
@@ -83,13 +81,13 @@ def _on_cluster(
     order = Order(platform, encoder_version)
     with Cluster(scheduler) as cluster:
         cluster.admit(partial(check_worker, order))
-        parcels = map(pack_parcel, _batches(sent, platform, cluster.count))
+        parcels = map(pack_parcel, _batches(sent, platform, cluster))
         for parcel, reply in cluster.map(partial(encode_parcel, order), parcels):
             yield parcel.jobs, store_reply(reply, cache)
     yield from _here(huge, platform, root, cache, workers)
 
 
-def _batches(jobs: Mapping[str, Job], platform: Platform, workers: int) -> Iterator[dict[str, Job]]:
+def _batches(jobs: Mapping[str, Job], platform: Platform, executor: Executor) -> Iterator[dict[str, Job]]:
     """Batches shrink toward the end, so that all workers finish together."""
     from vgt_cli.transcode.backends import BACKENDS
 
@@ -98,7 +96,7 @@ def _batches(jobs: Mapping[str, Job], platform: Platform, workers: int) -> Itera
     batch: dict[str, Job] = {}
     size, left = 0, len(jobs)
     for key, job in jobs.items():
-        share = min(most, max(_SMALLEST_SHARE, -(-left // workers)))
+        share = min(most, max(_SMALLEST_SHARE, -(-left // executor.count)))
         added = _size(job)
         if batch and (len(batch) >= share or size + added > most_bytes):
             yield batch
