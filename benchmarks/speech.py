@@ -164,7 +164,7 @@ def main() -> None:
     game, model = Game(options.project), prepare_model(options.model)
     second = [prepare_model(options.second)] if options.second else []
     trials = Trials(game, [model, *second], options.scores)
-    stretches = game.stretches(options.half, options.modules, options.seed)
+    stretches = game.stretches(options)
     sample = [each for stretch in stretches for each in stretch.takes]
     rows = tally(trials, sample)
     for row, by_locale in sorted(rows.items()):

@@ -6,6 +6,7 @@ The takes are those of `benchmarks.speech`. The same files are delivered in thre
 """
 
 import random
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
@@ -30,15 +31,19 @@ class File(NamedTuple):
     """That line; or for a stray file, one that is kept out of the script."""
 
 
-def recorded(game: Game, half: str, stretch: Stretch, seed: str) -> Iterator[File]:
-    """Every other skipped line has a stray file in its very place, which is where the order could mislead."""
-    module, locale, takes = stretch
-    chance = random.Random(f"{seed} {module.name} {locale}")
-    for each in takes:
-        if chance.random() >= _SKIPPED_SHARE:
-            yield File(each, each)
-        elif chance.random() < 0.5:
-            yield File(each, chance.choice(game.strangers(half, module, locale)))
+def recorded(stretches: list[Stretch], texts: Mapping[str, str], seed: str) -> list[File]:
+    """Of one locale. Every other skipped line has a stray file in its place, where the order could mislead.
+
+    The strays are the takes of the other skipped lines, if no line shares their words.
+    """
+    chance = random.Random(f"{seed} {stretches[0].locale}")
+    takes = [each for stretch in stretches for each in stretch.takes if each.name in texts]
+    skipped = chance.sample(takes, round(_SKIPPED_SHARE * len(takes)))
+    lines_with = Counter(map(spoken_form, texts.values()))
+    slots, spare = skipped[::2], skipped[1::2]
+    strays = [each for each in spare if lines_with[spoken_form(texts[each.name])] == 1]
+    absent = {each.name for each in skipped}
+    return [*(File(each, each) for each in takes if each.name not in absent), *map(File, slots, strays)]
 
 
 def outcomes(game: Game, files: list[File], locale: str, listen: Listen) -> Iterator[tuple[str, bool]]:
@@ -66,7 +71,7 @@ def outcomes(game: Game, files: list[File], locale: str, listen: Listen) -> Iter
     yield from deliver("One folder, numbered as a recording script runs", as_scripted, texts)
     shuffled = random.Random(locale).sample(files, len(files))
     yield from deliver("One folder, shuffled", shuffled, texts)
-    for module in {each.slot.module.name for each in files}:
+    for module in sorted({each.slot.module.name for each in files}):
         yield from deliver(
             "A folder for each module, shuffled",
             [each for each in shuffled if each.slot.module.name == module],
@@ -78,9 +83,12 @@ def main() -> None:
     options = common_options(__doc__).parse_args()
     game = Game(options.project)
     listen = stored_listening(options.scores, prepare_model(options.model))
-    by_locale: dict[str, list[File]] = {}
-    for stretch in game.stretches(options.half, options.modules, options.seed):
-        by_locale.setdefault(stretch.locale, []).extend(recorded(game, options.half, stretch, options.seed))
+    stretches: dict[str, list[Stretch]] = {}
+    for stretch in game.stretches(options):
+        stretches.setdefault(stretch.locale, []).append(stretch)
+    by_locale = {
+        locale: recorded(some, game.texts[locale], options.seed) for locale, some in stretches.items()
+    }
     print_shares(row for locale, files in by_locale.items() for row in outcomes(game, files, locale, listen))
 
 

@@ -66,7 +66,7 @@ def main() -> None:
     results: list[tuple[str, bool]] = []
     with TemporaryDirectory(prefix="vgt-bench-") as scratch, reading(game.project, 1) as workspace:
         wav = Path(scratch, "session.wav")
-        for stretch in game.stretches(options.half, options.modules, f"sessions {options.seed}"):
+        for stretch in game.stretches(options, "sessions "):
             made = record(game, options.half, stretch, options.seed, wav)
             script = SessionScript(workspace, stretch.locale, stretch.module.name)
             results += outcomes(made, propose_clips(open_session(wav), script, matches, no_progress))

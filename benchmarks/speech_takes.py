@@ -6,7 +6,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import cycle
+from itertools import cycle, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from vgt_cli.core.disk.files import write_file
 from vgt_cli.core.spoken import spoken_form
 from vgt_cli.pipeline.opening import open_project
 from vgt_cli.pipeline.proofing.claims import claim_for, spoken_texts
+from vgt_cli.pipeline.proofing.listener import match_for
 from vgt_cli.pipeline.proofing.placing import Listen
 from vgt_cli.sources.module.model import Line, Module, Take
 from vgt_cli.sources.workspace import reading
@@ -22,7 +23,6 @@ from vgt_cli.speech.calibration import calibration_for
 from vgt_cli.speech.clips import RATE_HZ, Clip
 from vgt_cli.speech.engine import load_engine
 from vgt_cli.speech.long_clips import hear_whole
-from vgt_cli.speech.matching import identify
 from vgt_cli.speech.models import Model
 from vgt_cli.speech.scores import Heard, Score
 from vgt_cli.speech.verdicts import Claim
@@ -36,7 +36,8 @@ def common_options(description: str) -> argparse.ArgumentParser:
     parser.add_argument("--scores", type=Path, required=True, help="a folder to keep the raw scores in")
     parser.add_argument("--model")
     parser.add_argument("--half", choices=("tune", "test"), default="test")
-    parser.add_argument("--modules", type=int, default=10, help="a dozen lines in a row are taken from each")
+    parser.add_argument("--modules", type=int, help="only a dozen lines in a row, from each of so many")
+    parser.add_argument("--locale", help="only this one, so that each can have a core")
     parser.add_argument("--seed", default="1")
     return parser
 
@@ -95,7 +96,16 @@ class Game:
             if take.locale == locale and take.facts and self.claim(module, line, locale)
         ]
 
-    def stretches(self, half: str, count: int, seed: str) -> list[Stretch]:
+    def stretches(self, options: argparse.Namespace, seed_prefix: str = "") -> list[Stretch]:
+        """Those that `common_options` ask for. With no `--modules`, that is every take of the half."""
+        if options.modules:
+            stretches = self._dozens(options.half, options.modules, seed_prefix + options.seed)
+        else:
+            pairs = product(self.half(options.half), self.texts)
+            stretches = [Stretch(module, locale, self.takes(module, locale)) for module, locale in pairs]
+        return [each for each in stretches if each.takes and options.locale in (None, each.locale)]
+
+    def _dozens(self, half: str, count: int, seed: str) -> list[Stretch]:
         """One to a module, in each voice locale by turns. A smaller sample is the start of a larger one."""
         locales, chance = list(self.texts), random.Random(seed)
         modules = [
@@ -129,15 +139,20 @@ class Game:
 class StoredHearing:
     """Listens only for what the store lacks."""
 
-    def __init__(self, store: Path, model: Model, clip: Clip) -> None:
+    def __init__(self, store: Path, model: Model, clip: Clip, *, is_closer: bool = False) -> None:
         self.seconds = len(clip) / RATE_HZ
-        self._model, self._clip = model, clip
-        self._file = store / model.folder.name / f"{digest(clip.tobytes()).hex()}.json"
+        self._store, self._model, self._clip, self._is_closer = store, model, clip, is_closer
+        name = digest(clip.tobytes()).hex() + ("-closer" if is_closer else "")
+        self._file = store / model.folder.name / f"{name}.json"
         self._known = json.loads(self._file.read_bytes()) if self._file.exists() else {}
 
     @cached_property
     def _heard(self) -> Heard:
-        return hear_whole(load_engine(self._model), self._clip)
+        heard = hear_whole(load_engine(self._model), self._clip)
+        return heard.closer() if self._is_closer else heard
+
+    def closer(self) -> "StoredHearing":
+        return StoredHearing(self._store, self._model, self._clip, is_closer=True)
 
     def _recall(self, key: str, listen: Callable[[], Any]) -> Any:
         if key not in self._known:
@@ -161,6 +176,6 @@ def stored_listening(store: Path, model: Model) -> Listen:
     """In place of a `Listener`'s `matches`."""
     limits = calibration_for(model.width)
     return lambda clips: [
-        identify(StoredHearing(store, model, read()), language, candidates, limits)
-        for _, read, language, candidates in clips
+        match_for(StoredHearing(store, model, read()), (language, to_beat), candidates, limits)
+        for _, read, language, candidates, to_beat in clips
     ]

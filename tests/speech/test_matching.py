@@ -20,6 +20,10 @@ class Scored(NamedTuple):
     gains: dict
     seconds: float = 3
     on_silence: float = -6
+    when_closer: "Scored | None" = None
+
+    def closer(self):
+        return self.when_closer or self
 
     def transcribe(self, language):
         return self.transcript
@@ -91,3 +95,25 @@ def test_a_short_line_that_is_far_down_the_list_is_named_if_it_fits_all_along():
     lines = Candidates({"m/hit": "Hit!"} | {f"m/{at}": f"Mumble {at}" for at in range(12)})
     judgement = judge(Scored("Mumble", {"Hit!": [2.4] * 3}), Claim("m/money", MONEY, "en"), lines, LIMITS)
     assert (judgement.verdict, judgement.instead) == ("wrong", "m/hit")
+
+
+@pytest.mark.parametrize(
+    ("first", "closer", "verdict"),
+    [
+        ([1] * 10, [3] * 10, "right"),
+        ([3] * 7 + [-0.5] * 3, [3] * 10, "right"),
+        ([0.3] * 10, [1] * 10, "doubtful"),
+        ([1] * 10, [0.3] * 10, "wrong"),
+        # What is plain at first, either way, is not heard again.
+        ([3] * 10, [0.3] * 10, "right"),
+        ([-0.3] * 10, [3] * 10, "wrong"),
+    ],
+)
+def test_an_unclear_take_gets_the_verdict_of_a_closer_hearing(first, closer, verdict):
+    heard = Scored(RIVER, {RIVER: first}, when_closer=Scored(RIVER, {RIVER: closer}))
+    assert judge(heard, Claim("m/river", RIVER, "en"), LINES, LIMITS).verdict == verdict
+
+
+def test_a_closer_hearing_does_not_clear_the_doubt_that_a_rival_casts():
+    heard = Scored("Mumble", {RIVER: [1] * 10, MONEY: [1.3] * 10}, when_closer=Scored("", {RIVER: [3] * 10}))
+    assert judge(heard, Claim("m/river", RIVER, "en"), LINES, LIMITS).verdict == "doubtful"

@@ -59,10 +59,10 @@ class Engine:
             raise ValueError(f"a clip of {seconds:.1f} s is too long to be heard at once")
         window_s = min(window_s or max(_SHORTEST_WINDOW_S, seconds + _PADDING_S), LONGEST_CLIP_S)
         encoded = self._encode(clip, window_s)
-        hearing = Hearing(self, encoded, seconds)
+        hearing = Hearing(self, clip, encoded)
         if self.calibration.needs_ending and window_s + _ENDING_S <= LONGEST_CLIP_S:
             ended = ctranslate2.StorageView.from_array(np.concatenate([encoded, self._ending], axis=1))
-            return Hearing(self, ended, seconds, without_ending=hearing)
+            return Hearing(self, clip, ended, without_ending=hearing)
         return hearing
 
     def tokens(self, text: str) -> list[int]:
@@ -105,10 +105,13 @@ class Hearing:
     """One encoded clip. Each `language` is from `language_for`, and no text may be empty."""
 
     def __init__(
-        self, engine: Engine, encoded: Any, seconds: float, without_ending: "Hearing | None" = None
+        self, engine: Engine, clip: Clip, encoded: Any, without_ending: "Hearing | None" = None
     ) -> None:
-        self._engine, self._encoded, self._without_ending = engine, encoded, without_ending
-        self.seconds = seconds
+        self._engine, self._clip, self._encoded, self._without_ending = engine, clip, encoded, without_ending
+        self.seconds = len(clip) / RATE_HZ
+
+    def closer(self) -> "Hearing":
+        return self._engine.hear(self._clip, LONGEST_CLIP_S)
 
     def transcribe(self, language: str) -> str:
         """Whisper's own guess. It invents words for noise, and translates if the language is another."""

@@ -6,7 +6,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from vgt_cli.speech.clips import RATE_HZ, Clip
-from vgt_cli.speech.engine import LONGEST_CLIP_S, Engine
+from vgt_cli.speech.engine import LONGEST_CLIP_S, Engine, Hearing
 from vgt_cli.speech.scores import Heard, Score
 
 _SHORTEST_PIECE_S = 10
@@ -15,14 +15,18 @@ _PAUSE = RATE_HZ // 5
 
 
 def hear_whole(engine: Engine, clip: Clip) -> Heard:
-    return engine.hear(clip) if len(clip) <= (LONGEST_CLIP_S - 2) * RATE_HZ else _LongHearing(engine, clip)
+    pieces = [engine.hear(piece) for piece in _cut_at_pauses(clip)]
+    return pieces[0] if len(pieces) == 1 else _LongHearing(pieces)
 
 
 class _LongHearing:
-    def __init__(self, engine: Engine, clip: Clip) -> None:
-        self.seconds = len(clip) / RATE_HZ
-        self._pieces = [engine.hear(piece) for piece in _cut_at_pauses(clip)]
+    def __init__(self, pieces: list[Hearing]) -> None:
+        self.seconds = sum(piece.seconds for piece in pieces)
+        self._pieces = pieces
         self._transcripts: dict[str, list[str]] = {}
+
+    def closer(self) -> "_LongHearing":
+        return _LongHearing([piece.closer() for piece in self._pieces])
 
     def transcribe(self, language: str) -> str:
         if language not in self._transcripts:

@@ -21,7 +21,6 @@ _FEW_LINES = 100
 _CLEAR_LIKENESS = 0.6
 _LEAST_LEAD = 2
 _EVEN_GAIN = 0.5
-_WELL_HEARD_WEAKEST_GAIN = -0.7
 # A transcript is often wrong by this much at an end: so many letters, or this share of the line.
 _LOOSE_LETTERS = 4
 _LOOSE_SHARE = 0.2
@@ -42,8 +41,6 @@ class Match(NamedTuple):
     lines: tuple[str, ...] = ()
     """All those with the words that fit best, however poorly."""
     total_gain: float = 0
-    is_well_heard: bool = False
-    """It is not sure only because it gains little: Whisper hears each part of it easily."""
 
     @property
     def line(self) -> str | None:
@@ -61,18 +58,17 @@ def identify(heard: Heard, language: str, lines: Candidates, limits: Calibration
     runner_up = max([0, *(each.total_gain for _, each in rest)])
     fit, lead = _fit(score, runner_up, limits), score.total_gain - runner_up
     claim = Claim(best.names[0], best.text, language)
-    if fit and overhang(best.text, transcript) > _loose_letters(best.text):
+    if fit and overhang(best.text, transcript) > loose_letters(best.text):
         # Whisper may give up on words that it does hear. Those that are not there gain nothing.
         is_all_there = weakest_stretch(score) >= _EVEN_GAIN and _is_mostly_plain(score, lead, limits)
         fit = Fit.ROUGH if is_all_there else Fit.NONE
     if fit and (
-        overhang(transcript, best.text) > _loose_letters(best.text)
+        overhang(transcript, best.text) > loose_letters(best.text)
         or says_otherwise(heard, claim, score, transcript, limits)
         or (language == "en" and was_translated(claim, heard.languages()))
     ):
         fit = Fit.NONE
-    is_well_heard = fit == Fit.LIKELY and _is_well_heard(score, lead, limits)
-    return Match(transcript, fit, tuple(best.names), score.total_gain, is_well_heard)
+    return Match(transcript, fit, tuple(best.names), score.total_gain)
 
 
 def _score_nearest(
@@ -113,16 +109,6 @@ def _fit(score: Score, runner_up: float, limits: Calibration) -> Fit:
     return Fit.SURE if is_plain or is_even else Fit.LIKELY
 
 
-def _is_well_heard(score: Score, lead: float, limits: Calibration) -> bool:
-    """A short or commonplace line is likely even on silence, so it has little to gain."""
-    return (
-        score.log_probability >= limits.placing_log_probability
-        and score.gain >= 0.9 * limits.right_gain
-        and weakest_stretch(score) >= _WELL_HEARD_WEAKEST_GAIN
-        and lead >= limits.placing_lead
-    )
-
-
 def _is_mostly_plain(score: Score, lead: float, limits: Calibration) -> bool:
     return (
         score.gain >= limits.right_gain
@@ -131,6 +117,6 @@ def _is_mostly_plain(score: Score, lead: float, limits: Calibration) -> bool:
     )
 
 
-def _loose_letters(text: str) -> float:
+def loose_letters(text: str) -> float:
     """With more than this at one end, one is only a part of the other. A score alone often misses that."""
     return max(_LOOSE_LETTERS, _LOOSE_SHARE * len(outline(text)))

@@ -72,22 +72,30 @@ def judge(heard: Heard, claim: Claim, others: Candidates, limits: Calibration) -
             said = heard.transcribe(best.translation.language)
             return Judgement(WRONG, said, spoken_in=best.translation.locale)
         return Judgement(WRONG, transcript, instead=best.line)
+    is_worth_hearing_again = own.gain >= 0 and not _fits_all_along(own, limits)
+    final = heard.closer().score(claim.text, claim.language) if is_worth_hearing_again else own
     # A word or two give too little to go by, unless far more was said, or they are ruled out.
     is_slight = len(own.on_clip) < _FEWEST_SURE_TOKENS or sum(own.on_silence) > _STOCK_PHRASE_LOG_PROBABILITY
     is_sure = not is_slight or len(transcript) > 3 * len(claim.text)
-    if own.gain < (limits.wrong_gain if is_sure else -limits.wrong_gain):
+    if final.gain < (limits.wrong_gain if is_sure else -limits.wrong_gain):
         return Judgement(
             WRONG, transcript, instead=_said_instead(heard, claim, others, transcript, rivals, limits)
         )
     is_in_doubt = (
-        is_weak
+        not _fits_all_along(final, limits)
         or lead > 0
-        or weakest_stretch(own) < limits.weakest_gain
-        or ending_gain(own) < limits.ending_gain
         or says_otherwise(heard, claim, own, transcript, limits)
         or was_translated(claim, languages)
     )
     return Judgement(DOUBTFUL if is_in_doubt else RIGHT, transcript)
+
+
+def _fits_all_along(score: Score, limits: Calibration) -> bool:
+    return (
+        score.gain >= limits.right_gain
+        and weakest_stretch(score) >= limits.weakest_gain
+        and ending_gain(score) >= limits.ending_gain
+    )
 
 
 def weakest_stretch(score: Score) -> float:
@@ -175,11 +183,15 @@ def _is_nearly_the_same(claim: Claim, rival: _Rival) -> bool:
 
 def says_otherwise(heard: Heard, claim: Claim, own: Score, transcript: str, limits: Calibration) -> bool:
     """Whether the transcript tells against the line, however well that scores."""
-    return (
-        _says_more(claim.text, transcript)
-        or _says_other_numbers(heard, claim, own, transcript, limits)
-        or _says_other_words(heard, claim, own, transcript, limits)
+    return says_more_or_other_numbers(heard, claim, own, transcript, limits) or _says_other_words(
+        heard, claim, own, transcript, limits
     )
+
+
+def says_more_or_other_numbers(
+    heard: Heard, claim: Claim, own: Score, transcript: str, limits: Calibration
+) -> bool:
+    return _says_more(claim.text, transcript) or _says_other_numbers(heard, claim, own, transcript, limits)
 
 
 def _says_more(text: str, transcript: str) -> bool:

@@ -1,11 +1,10 @@
-"""Hearing a clip again for the line that is expected of it, on scores that are written out."""
+"""Hearing a clip again for the lines that it may be, on scores that are written out."""
 
 import pytest
 
 from tests.speech.test_matching import LIMITS, Scored
-from vgt_cli.pipeline.proofing.listener import Nameless
+from vgt_cli.pipeline.proofing.listener import Nameless, match_for
 from vgt_cli.pipeline.proofing.placing import place_files
-from vgt_cli.speech.matching import identify
 from vgt_cli.speech.texts import Candidates
 
 READ = {"a": "Open the gate.", "b": "Who goes there?", "c": "Hold your tongue!", "d": "Pass, friend."}
@@ -14,7 +13,7 @@ TEXTS = READ | {f"z{at}": f"Old yak, come on {letter}." for at, letter in enumer
 
 
 def listen(clips):
-    return [identify(clip.read, "en", clip.candidates, LIMITS) for clip in clips]
+    return [match_for(clip.read, ("en", clip.to_beat), clip.candidates, LIMITS) for clip in clips]
 
 
 def placed(order, gains):
@@ -38,12 +37,51 @@ def test_a_line_that_the_transcript_hid_is_found_by_its_place_only_if_it_fits_be
     assert placed(order, gains) == lines
 
 
+def lines_of(*heard, texts=READ):
+    files = [Nameless(1, each, "en", Candidates(texts)) for each in heard]
+    return [line for line, _ in place_files(files, texts, dict.fromkeys(texts, ""), listen)]
+
+
+def unclear(closer_gains, transcript="Mumble"):
+    closer = Scored(transcript, closer_gains, on_silence=-4)
+    at_first = {text: [0.5] * 10 for text in closer_gains} | {READ["a"]: [1] * 10}
+    return Scored("Mumble", at_first, on_silence=-4, when_closer=closer)
+
+
+GATE = {READ["a"]: [2] * 10}
+LIKE_GATE = "Open the crate."
+
+
 @pytest.mark.parametrize(
-    ("on_silence", "other", "line"),
-    [(-3, None, "a"), (-6, None, None), (-3, [1] * 10, None), (-3, [3] * 10, None)],
+    ("heard", "line"),
+    [
+        (unclear(GATE), "a"),
+        (unclear({READ["d"]: [2] * 10}, "Past, Fred"), "d"),
+        (unclear({READ["a"]: [1.2] * 10}), None),
+        (unclear({READ["a"]: [3] * 2}), None),
+        (unclear({READ["a"]: [4] * 4 + [-2] * 3 + [4] * 3}), None),
+        (unclear(GATE | {READ["b"]: [1.8] * 10}), None),
+        (unclear(GATE, "Open the gate, and run."), None),
+        (unclear(GATE | {LIKE_GATE: [3.8] * 10}, LIKE_GATE), None),
+        (unclear(GATE | {LIKE_GATE: [3] * 10}, LIKE_GATE), "a"),
+    ],
 )
-def test_a_file_that_gains_little_is_placed_only_if_well_heard_and_alone(on_silence, other, line):
-    heard = [Scored(READ["a"], {READ["a"]: [1.5] * 10}, on_silence=on_silence)]
-    heard += [Scored(READ["a"], {READ["a"]: other})] if other else []
-    files = [Nameless(1, each, "en", Candidates(READ)) for each in heard]
-    assert place_files(files, READ, dict.fromkeys(READ, ""), listen)[0][0] == line
+def test_an_unclear_file_is_placed_only_if_one_line_fits_when_it_is_heard_closely(heard, line):
+    assert lines_of(heard) == [line]
+
+
+def test_an_unclear_file_gets_no_line_that_another_file_fits():
+    assert lines_of(unclear(GATE), unclear(GATE)) == [None, None]
+    assert lines_of(unclear(GATE), Scored(READ["a"], {READ["a"]: [3] * 10})) == [None, "a"]
+
+
+def test_an_unclear_second_take_does_not_go_to_a_like_line_for_being_free():
+    second = unclear(GATE | {READ["b"]: [1.8] * 10})
+    assert lines_of(second, Scored(READ["a"], {READ["a"]: [3] * 10})) == [None, "a"]
+
+
+def test_with_every_line_taken_an_unclear_file_is_left():
+    assert lines_of(unclear(GATE), Scored(READ["a"], {READ["a"]: [3] * 10}), texts={"a": READ["a"]}) == [
+        None,
+        "a",
+    ]

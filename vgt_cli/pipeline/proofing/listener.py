@@ -17,10 +17,11 @@ from vgt_cli.project.proofs import DOUBTFUL, Judgement
 from vgt_cli.sources.take_index import take_diagnostic
 from vgt_cli.sources.workspace import Workspace
 from vgt_cli.speech.calibration import Calibration, calibration_for
+from vgt_cli.speech.close_matching import identify_closely
 from vgt_cli.speech.matching import Match, identify
 from vgt_cli.speech.models import DEFAULT_MODEL, SIZES, Model, prepare_model, short_name
 from vgt_cli.speech.scores import Heard
-from vgt_cli.speech.texts import Candidates
+from vgt_cli.speech.texts import Candidate, Candidates
 from vgt_cli.speech.verdicts import Claim, judge
 
 if TYPE_CHECKING:
@@ -53,13 +54,15 @@ class Nameless(NamedTuple):
     read: Callable[[], "Clip"]
     language: str
     candidates: Candidates
+    to_beat: Candidate | None = None
+    """For a second, closer hearing: what fitted best at the first."""
 
 
 class _Errand(NamedTuple):
     number: int
     clip: "Clip"
     about: Any
-    """What its verdict function needs: a claim, or a language."""
+    """What its verdict function needs: a claim, or a language and a line to beat."""
 
 
 class _Batch(NamedTuple):
@@ -99,11 +102,11 @@ class Listener:
 
     def matches(self, clips: Sequence[Nameless]) -> list[Match]:
         asked = {
-            at: _Asked(each.read, each.language, each.candidates)
+            at: _Asked(each.read, (each.language, each.to_beat), each.candidates)
             for at, each in enumerate(clips)
             if each.seconds <= LONGEST_TAKE_S
         }
-        found = {at: match for some in self._hear(identify, asked) for at, match in some.items()}
+        found = {at: match for some in self._hear(match_for, asked) for at, match in some.items()}
         return [found.get(at, Match("")) for at in range(len(clips))]
 
     def map(
@@ -146,6 +149,16 @@ class Listener:
             yield answers
             done += len(answers)
             self._workspace.progress("Listening", done, len(asked))
+
+
+def match_for(
+    heard: Heard, about: tuple[str, Candidate | None], candidates: Candidates, limits: Calibration
+) -> Match:
+    """`about` is a `Nameless` clip's language and line to beat."""
+    language, to_beat = about
+    if to_beat:
+        return identify_closely(heard, language, candidates, to_beat, limits)
+    return identify(heard, language, candidates, limits)
 
 
 def _batches(asked: Mapping[int, _Asked]) -> Iterator[_Batch]:

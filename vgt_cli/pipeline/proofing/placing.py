@@ -1,12 +1,14 @@
-"""Which line each of many nameless clips says: by ear, and then by where it stands among the others."""
+"""Which line each of many nameless clips says: by ear, by its place among the others, and by its voice."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
+from vgt_cli.core.spoken import spoken_form
+from vgt_cli.pipeline.proofing.casting import Cast
 from vgt_cli.pipeline.proofing.listener import Nameless
 from vgt_cli.pipeline.proofing.order import gaps, lines_in_order, reading_order
 from vgt_cli.speech.matching import Fit, Match
-from vgt_cli.speech.texts import Candidates
+from vgt_cli.speech.texts import Candidate, Candidates
 
 Listen = Callable[[Sequence[Nameless]], list[Match]]
 
@@ -18,19 +20,42 @@ def place_files(
     matches = listen(files)
     order = reading_order(matches, speakers)
     matches = hear_for_expected(files, matches, order, texts, listen)
-    lines = _with_the_unclaimed(lines_in_order(matches, order), matches)
+    lines = lines_in_order(matches, order)
+    cast = Cast(files, lines, speakers)
+    likely = {at: match for at, match in enumerate(matches) if lines[at] is None and match.fit == Fit.SURE}
+    likely |= _hear_for_unclaimed(files, matches, lines, texts, listen)
+    wanted = {at: cast.line_for(files[at], match.lines) for at, match in likely.items()}
+    claims = Counter([*lines, *wanted.values()])
+    for at, line in wanted.items():
+        if claims[line] == 1:
+            lines[at] = line
     return list(zip(lines, (match.transcript for match in matches), strict=True))
 
 
-def _with_the_unclaimed(lines: Sequence[str | None], matches: Sequence[Match]) -> list[str | None]:
-    """A file that is well heard gets its line, if no other file fits that line at all."""
-    claims = Counter(name for match in matches if match.fit for name in match.lines)
-
-    def unclaimed(match: Match) -> str | None:
-        is_alone = len(match.lines) == 1 and claims[match.lines[0]] == 1
-        return match.lines[0] if match.is_well_heard and is_alone else None
-
-    return [line or unclaimed(match) for line, match in zip(lines, matches, strict=True)]
+def _hear_for_unclaimed(
+    files: Sequence[Nameless],
+    matches: Sequence[Match],
+    lines: Sequence[str | None],
+    texts: Mapping[str, str],
+    listen: Listen,
+) -> dict[int, Match]:
+    """The unclear files that fit when they are heard closely, for the lines that have no file yet."""
+    unclear = [
+        at for at, match in enumerate(matches) if match.lines and match.fit != Fit.SURE and not lines[at]
+    ]
+    if not unclear:
+        return {}
+    lacking = {spoken_form(texts[name]) for name in texts.keys() - set(lines)}
+    # Lines with the same words stay together, or a second take of one would go to the other.
+    unclaimed = Candidates({name: text for name, text in texts.items() if spoken_form(text) in lacking})
+    asked = [
+        files[at]._replace(
+            candidates=unclaimed, to_beat=Candidate(texts[matches[at].lines[0]], list(matches[at].lines), 0)
+        )
+        for at in unclear
+        if unclaimed
+    ]
+    return {at: match for at, match in zip(unclear, listen(asked), strict=False) if match.fit}
 
 
 def hear_for_expected(
@@ -59,7 +84,6 @@ def hear_for_expected(
     heard = list(matches)
     for at, match in zip(asked, listen(list(asked.values())), strict=True):
         if match.total_gain >= matches[at].total_gain:
-            # With so few rivals, this hearing can make it neither sure nor well heard.
-            is_well_heard = matches[at].is_well_heard and match.lines == matches[at].lines
-            heard[at] = match._replace(fit=min(match.fit, Fit.LIKELY), is_well_heard=is_well_heard)
+            # With so few rivals, this hearing cannot make it sure.
+            heard[at] = match._replace(fit=min(match.fit, Fit.LIKELY))
     return heard
