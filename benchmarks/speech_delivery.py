@@ -60,9 +60,15 @@ def outcomes(game: Game, files: list[File], locale: str, listen: Listen) -> Iter
         paths = [game.path(each.said.take) for each in files]
         clips = [Nameless(0, partial(read_clip, path), language, candidates) for path in paths]
         placed = place_files(clips, texts, {name: speakers[name] for name in texts}, listen)
+        files_of = Counter(line for line, _ in placed)
+        lines_with = Counter(map(spoken_form, texts.values()))
         for each, (line, _) in zip(files, placed, strict=True):
             if each.said is each.slot:
-                yield f"{way}: placed", line == each.said.name
+                # An import refuses two files for one line.
+                is_placed = line == each.said.name and files_of[line] == 1
+                yield f"{way}: placed", is_placed
+                if lines_with[spoken_form(texts[each.said.name])] == 1:
+                    yield f"{way}: placed, if no other line has its words", is_placed
                 yield f"{way}: placed wrongly", line not in (None, each.said.name)
             else:
                 yield f"{way}: a stray file placed", line is not None
