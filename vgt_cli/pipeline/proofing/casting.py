@@ -9,7 +9,7 @@ from vgt_cli.core.names import name_key
 from vgt_cli.pipeline.proofing.listener import Nameless
 
 if TYPE_CHECKING:
-    from vgt_cli.speech.voices import VoicePrint, Voices
+    from vgt_cli.speech.voice_prints import VoicePrint, Voices
 
 _MOST_EXAMPLES = 200
 
@@ -30,7 +30,7 @@ class Cast:
 
     def line_for(self, file: Nameless, lines: Sequence[str]) -> str | None:
         """None unless the file is plainly in the voice of a speaker who has only one of the lines."""
-        from vgt_cli.speech.voices import voice_print
+        from vgt_cli.speech.voice_prints import voice_print
 
         if len(lines) == 1:
             return lines[0]
@@ -40,14 +40,14 @@ class Cast:
         return lines[speakers.index(speaker)] if speaker and speakers.count(speaker) == 1 else None
 
     def _learn_voices(self, speakers: frozenset[str]) -> "Voices | None":
-        from vgt_cli.speech.voices import FEWEST_EXAMPLES, Voices
+        from vgt_cli.speech.voice_prints import FEWEST_EXAMPLES, Voices
 
         if len(speakers) == 1 or any(len(self._files[each]) < FEWEST_EXAMPLES for each in speakers):
             return None
         return Voices({each: self._examples(each) for each in sorted(speakers)})
 
     def _read_examples(self, speaker: str) -> "list[VoicePrint]":
-        from vgt_cli.speech.voices import voice_print
+        from vgt_cli.speech.voice_prints import voice_print
 
         files = self._files[speaker]
         return [voice_print(each.read()) for each in files[:: 1 + (len(files) - 1) // _MOST_EXAMPLES]]

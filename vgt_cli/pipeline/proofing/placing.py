@@ -19,8 +19,7 @@ def place_files(
     """Each file's line, or None, and what was heard. `speakers` has each line, in the order of the script."""
     matches = listen(files)
     order = reading_order(matches, speakers)
-    matches = hear_for_expected(files, matches, order, texts, listen)
-    lines = lines_in_order(matches, order)
+    lines = lines_in_order(hear_for_expected(files, matches, order, texts, listen), order)
     cast = Cast(files, lines, speakers)
     likely = {at: match for at, match in enumerate(matches) if lines[at] is None and match.fit == Fit.SURE}
     likely |= _hear_for_unclaimed(files, matches, lines, texts, listen)
@@ -43,19 +42,18 @@ def _hear_for_unclaimed(
     unclear = [
         at for at, match in enumerate(matches) if match.lines and match.fit != Fit.SURE and not lines[at]
     ]
-    if not unclear:
+    lacking = {spoken_form(texts[name]) for name in texts.keys() - set(lines)} if unclear else set()
+    if not lacking:
         return {}
-    lacking = {spoken_form(texts[name]) for name in texts.keys() - set(lines)}
     # Lines with the same words stay together, or a second take of one would go to the other.
     unclaimed = Candidates({name: text for name, text in texts.items() if spoken_form(text) in lacking})
-    asked = [
-        files[at]._replace(
-            candidates=unclaimed, to_beat=Candidate(texts[matches[at].lines[0]], list(matches[at].lines), 0)
-        )
-        for at in unclear
-        if unclaimed
-    ]
-    return {at: match for at, match in zip(unclear, listen(asked), strict=False) if match.fit}
+
+    def again(at: int) -> Nameless:
+        names = list(matches[at].lines)
+        return files[at]._replace(candidates=unclaimed, to_beat=Candidate(texts[names[0]], names, 0))
+
+    heard = listen([again(at) for at in unclear])
+    return {at: match for at, match in zip(unclear, heard, strict=True) if match.fit}
 
 
 def hear_for_expected(
