@@ -20,7 +20,7 @@ class Calibration(NamedTuple):
     placing_total_gain: float
     placing_lead: float
     """A nameless file goes to a line only if that reaches all three."""
-    close_gain: float
+    close_total_gain: float
     """Or if it gains this much when it is heard more closely, and no other file fits the line."""
     silence_s: float = 8
     """The window of silence that gains are against. A short one is quicker, but only `base` can bear it."""
@@ -37,11 +37,11 @@ _BASE = Calibration(
     placing_gain=1.6,
     placing_total_gain=10,
     placing_lead=5,
-    close_gain=1.45,
+    close_total_gain=14,
     silence_s=2,
 )
 _TINY = _BASE._replace(wrong_gain=0.55, right_gain=1.1, silence_s=8)
-_SMALL = _BASE._replace(wrong_gain=0.8, right_gain=1.6, placing_gain=2.1, silence_s=8)
+_SMALL = _BASE._replace(wrong_gain=0.8, right_gain=1.6, placing_gain=2.1, close_total_gain=7, silence_s=8)
 _TURBO = _SMALL._replace(wrong_gain=1.0, needs_ending=True)
 _BY_WIDTH = {384: _TINY, 512: _BASE, 768: _SMALL, 1280: _TURBO}
 

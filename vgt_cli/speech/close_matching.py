@@ -8,7 +8,7 @@ from vgt_cli.speech.verdicts import Claim, says_more_or_other_numbers, was_trans
 
 _NEAREST = 12
 _FINALISTS = 3
-_LEAST_TOTAL_GAIN = 7
+_LEAST_GAIN = 1.45
 _LEAST_LEAD = 4
 _WEAKEST_GAIN = -1.5
 _LEAST_LOG_PROBABILITY = -3.5
@@ -45,8 +45,8 @@ def identify_closely(
 
 def _fits(score: Score, limits: Calibration) -> bool:
     return (
-        score.gain >= limits.close_gain
-        and score.total_gain >= _LEAST_TOTAL_GAIN
+        score.gain >= _LEAST_GAIN
+        and score.total_gain >= limits.close_total_gain
         and weakest_stretch(score) >= _WEAKEST_GAIN
         and score.log_probability >= _LEAST_LOG_PROBABILITY
     )
