@@ -117,3 +117,10 @@ def test_an_unclear_take_gets_the_verdict_of_a_closer_hearing(first, closer, ver
 def test_a_closer_hearing_does_not_clear_the_doubt_that_a_rival_casts():
     heard = Scored("Mumble", {RIVER: [1] * 10, MONEY: [1.3] * 10}, when_closer=Scored("", {RIVER: [3] * 10}))
     assert judge(heard, Claim("m/river", RIVER, "en"), LINES, LIMITS).verdict == "doubtful"
+
+
+@pytest.mark.parametrize(("closer", "line"), [([2] * 10, "m/river"), ([0.4] * 10, None)])
+def test_a_wrong_take_that_is_unclear_is_named_by_a_closer_hearing(closer, line):
+    heard = Scored("Mumble", {RIVER: [0.4] * 10}, when_closer=Scored("Mumble", {RIVER: closer}))
+    judgement = judge(heard, Claim("m/money", MONEY, "en"), LINES, LIMITS)
+    assert (judgement.verdict, judgement.instead) == ("wrong", line)

@@ -4,10 +4,15 @@ from vgt_cli.speech.calibration import Calibration
 from vgt_cli.speech.matching import Fit, Match, loose_letters
 from vgt_cli.speech.scores import Heard, Score
 from vgt_cli.speech.texts import Candidate, Candidates, has_words, overhang
-from vgt_cli.speech.verdicts import Claim, says_more_or_other_numbers, was_translated, weakest_stretch
+from vgt_cli.speech.verdicts import (
+    FINALISTS,
+    Claim,
+    says_more_or_other_numbers,
+    was_translated,
+    weakest_stretch,
+)
 
 _NEAREST = 12
-_FINALISTS = 3
 _LEAST_GAIN = 1.45
 _LEAST_LEAD = 4
 _WEAKEST_GAIN = -1.5
@@ -27,7 +32,7 @@ def identify_closely(
     nearest = {each.text: each for each in likest + unclaimed.nearest(heard.transcribe(language), _NEAREST)}
     # The short window is enough to choose the few that are worth the whole one.
     ranked = sorted(nearest.values(), key=lambda each: -heard.score(each.text, language).total_gain)
-    finalists = {each.names[0]: each for each in (to_beat, *likest[:1], *ranked[:_FINALISTS])}
+    finalists = {each.names[0]: each for each in (to_beat, *likest[:1], *ranked[:FINALISTS])}
     scored = [(each, closer.score(each.text, language)) for each in finalists.values()]
     (best, score), *rest = sorted(scored, key=lambda each: -each[1].total_gain)
     lead = score.total_gain - max([0, *(each.total_gain for _, each in rest)])

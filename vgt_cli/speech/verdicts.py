@@ -19,6 +19,8 @@ _RIVALS = 2
 # Where the transcript is poor, the line that was said may be far down the list.
 _MOST_RIVALS = 10
 _MOST_FOR_NAMING = 24
+FINALISTS = 3
+"""So many of the lines that fit best are worth a closer hearing."""
 # A line that is this much less like the transcript than another is not worth scoring.
 LIKENESS_SLACK = 0.15
 _NEARLY_THE_SAME = 0.8
@@ -130,7 +132,14 @@ def _said_instead(
         for each in others.nearest(transcript, _MOST_FOR_NAMING)[_MOST_RIVALS:]
         if claim.line not in each.names
     ]
-    return _stands_out([*rivals, *further], limits)
+    lines = sorted(
+        (each for each in [*rivals, *further] if each.line), key=lambda each: -each.score.total_gain
+    )
+    if (line := _stands_out([*rivals, *further], limits)) or not lines or lines[0].score.total_gain <= 0:
+        return line
+    closer = heard.closer()
+    finalists = [each._replace(score=closer.score(each.text, claim.language)) for each in lines[:FINALISTS]]
+    return _stands_out([*finalists, *(each for each in rivals if each.translation)], limits)
 
 
 def _stands_out(rivals: list[_Rival], limits: Calibration) -> str | None:
