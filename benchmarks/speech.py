@@ -1,6 +1,6 @@
 """How well proofing hears, on an imported project with two voice locales or more.
 
-    python -m benchmarks.speech PROJECT --scores DIR [--model base] [--half test] [--modules 10] [--cpu 20]
+    python -m benchmarks.speech PROJECT --scores DIR [--model base] [--half test] [--modules 16] [--cpu 20]
 
 Thresholds are tuned on `--half tune`, and reported on the other half of the modules. Each fault is made by
 giving a real take another line's claim, or by cutting it. Languages and missing words are tried on every

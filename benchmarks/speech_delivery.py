@@ -1,6 +1,6 @@
 """How well `import --listen` places files whose names mean nothing, on an imported project's takes.
 
-    python -m benchmarks.speech_delivery PROJECT --scores DIR [--model base] [--half test] [--modules 10]
+    python -m benchmarks.speech_delivery PROJECT --scores DIR [--model base] [--half test] [--modules 16]
 
 The takes are those of `benchmarks.speech`. The same files are delivered in three ways. It uses one core.
 """

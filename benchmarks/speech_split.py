@@ -1,8 +1,8 @@
 """How well `split --listen` cuts sessions that are joined from an imported project's takes.
 
-    python -m benchmarks.speech_split PROJECT --scores DIR [--model base] [--half test] [--modules 10]
+    python -m benchmarks.speech_split PROJECT --scores DIR [--model base] [--half test] [--modules 16]
 
-Each session is a dozen lines of one module, which is given as `--module` would give it. It uses one core.
+Each session is of one module, which is given as `--module` would give it. It uses one core.
 """
 
 from collections.abc import Iterator

@@ -123,3 +123,12 @@ def test_with_no_network_the_error_offers_a_folder(engine, tmp_path, monkeypatch
 def test_without_the_extra_the_error_names_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "ctranslate2", None)
     assert "`speech` extra" in refusal(MODEL).hint
+
+
+def test_a_closer_hearing_is_of_a_whole_window_and_none_is_closer_still(engine, tmp_path):
+    text = "We should cross the river before it gets dark."
+    clip = read_clip(speak(tmp_path / "a.wav", text))
+    first = engine.hear(clip)
+    closer = first.closer()
+    assert closer.score(text, "en") == engine.hear(clip, 30).score(text, "en") != first.score(text, "en")
+    assert closer.closer() is closer

@@ -111,7 +111,8 @@ class Hearing:
         self.seconds = len(clip) / RATE_HZ
 
     def closer(self) -> "Hearing":
-        return self._engine.hear(self._clip, LONGEST_CLIP_S)
+        is_whole = self._encoded.shape[1] >= round(LONGEST_CLIP_S / _STEP_S)
+        return self if is_whole else self._engine.hear(self._clip, LONGEST_CLIP_S)
 
     def transcribe(self, language: str) -> str:
         """Whisper's own guess. It invents words for noise, and translates if the language is another."""
