@@ -132,3 +132,4 @@ def test_a_closer_hearing_is_of_a_whole_window_and_none_is_closer_still(engine, 
     closer = first.closer()
     assert closer.score(text, "en") == engine.hear(clip, 30).score(text, "en") != first.score(text, "en")
     assert closer.closer() is closer
+    assert first.closer() is closer

@@ -1,14 +1,13 @@
 """A second try for a clip that `identify` left unclear, among the lines that no other clip has."""
 
 from vgt_cli.speech.calibration import Calibration
-from vgt_cli.speech.matching import Fit, Match, loose_letters
+from vgt_cli.speech.matching import Fit, Match, overruns_or_is_translated
 from vgt_cli.speech.scores import Heard, Score
-from vgt_cli.speech.texts import Candidate, Candidates, has_words, overhang
+from vgt_cli.speech.texts import Candidate, Candidates, has_words
 from vgt_cli.speech.verdicts import (
     FINALISTS,
     Claim,
     says_more_or_other_numbers,
-    was_translated,
     weakest_stretch,
 )
 
@@ -40,10 +39,9 @@ def identify_closely(
     is_likely = (
         lead >= _LEAST_LEAD
         and _fits(score, limits)
-        and overhang(transcript, best.text) <= loose_letters(best.text)
+        and not overruns_or_is_translated(closer, claim, transcript)
         and not says_more_or_other_numbers(closer, claim, score, transcript, limits)
         and not _is_plainly_other(closer, language, score, transcript)
-        and not (language == "en" and was_translated(claim, closer.languages()))
     )
     return Match(transcript, Fit.LIKELY if is_likely else Fit.NONE, tuple(best.names), score.total_gain)
 

@@ -112,7 +112,11 @@ class Hearing:
 
     def closer(self) -> "Hearing":
         is_whole = self._encoded.shape[1] >= round(LONGEST_CLIP_S / _STEP_S)
-        return self if is_whole else self._engine.hear(self._clip, LONGEST_CLIP_S)
+        return self if is_whole else self._in_a_whole_window
+
+    @cached_property
+    def _in_a_whole_window(self) -> "Hearing":
+        return self._engine.hear(self._clip, LONGEST_CLIP_S)
 
     def transcribe(self, language: str) -> str:
         """Whisper's own guess. It invents words for noise, and translates if the language is another."""

@@ -58,17 +58,23 @@ def identify(heard: Heard, language: str, lines: Candidates, limits: Calibration
     runner_up = max([0, *(each.total_gain for _, each in rest)])
     fit, lead = _fit(score, runner_up, limits), score.total_gain - runner_up
     claim = Claim(best.names[0], best.text, language)
-    if fit and overhang(best.text, transcript) > loose_letters(best.text):
+    if fit and overhang(best.text, transcript) > _loose_letters(best.text):
         # Whisper may give up on words that it does hear. Those that are not there gain nothing.
         is_all_there = weakest_stretch(score) >= _EVEN_GAIN and _is_mostly_plain(score, lead, limits)
         fit = Fit.ROUGH if is_all_there else Fit.NONE
     if fit and (
-        overhang(transcript, best.text) > loose_letters(best.text)
+        overruns_or_is_translated(heard, claim, transcript)
         or says_otherwise(heard, claim, score, transcript, limits)
-        or (language == "en" and was_translated(claim, heard.languages()))
     ):
         fit = Fit.NONE
     return Match(transcript, fit, tuple(best.names), score.total_gain)
+
+
+def overruns_or_is_translated(heard: Heard, claim: Claim, transcript: str) -> bool:
+    """The line scores well in either case, but the clip is no take of it."""
+    return overhang(transcript, claim.text) > _loose_letters(claim.text) or (
+        claim.language == "en" and was_translated(claim, heard.languages())
+    )
 
 
 def _score_nearest(
@@ -117,6 +123,6 @@ def _is_mostly_plain(score: Score, lead: float, limits: Calibration) -> bool:
     )
 
 
-def loose_letters(text: str) -> float:
+def _loose_letters(text: str) -> float:
     """With more than this at one end, one is only a part of the other. A score alone often misses that."""
     return max(_LOOSE_LETTERS, _LOOSE_SHARE * len(outline(text)))

@@ -35,9 +35,9 @@ def line_for(tmp_path):
             1, partial(read_clip, speak(tmp_path / voice / f"{text}wav", text, voice)), "en", None
         )
 
-    def choose(voice, lines, *, maid=WOMAN, known=SENTENCES):
+    def choose(voice, lines, *, known=SENTENCES):
         speakers = {text: ("Guard", "Maid")[at % 2] for at, text in enumerate(known)}
-        files = [file(text, MAN if who == "Guard" else maid) for text, who in speakers.items()]
+        files = [file(text, MAN if who == "Guard" else WOMAN) for text, who in speakers.items()]
         return Cast(files, known, speakers | TWINS).line_for(file(DOOR, voice), lines)
 
     return choose
