@@ -73,6 +73,11 @@ def short_name(name: str) -> str:
     return sizes.get(name) or name.removeprefix("openai/whisper-")
 
 
+def model_identity(name: str) -> str:
+    """Equal for two names of one model. A folder's changes with its files."""
+    return _cache_name(_source(name))
+
+
 def _source(name: str) -> Path | str:
     """A folder, or a name on Hugging Face."""
     if name in SIZES:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 from unicodedata import combining, normalize
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from vgt_cli.core.digests import digest
 from vgt_cli.core.spoken import spoken_form, without_unspoken
 
 _SOUND_ALIKE = str.maketrans("bdgqzvwyjm", "ptkksffiin")
@@ -85,6 +87,10 @@ class Candidates:
 
     def __len__(self) -> int:
         return len(self._texts)
+
+    @cached_property
+    def digest(self) -> bytes:
+        return digest(self._texts, self._names)
 
     def nearest(self, transcript: str, count: int) -> list[Candidate]:
         matches = process.extract(

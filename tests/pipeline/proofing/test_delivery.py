@@ -1,7 +1,11 @@
+import shutil
+
+import pytest
 import soundfile
 
 from tests.pipeline.proofing.conftest import DOOR, MONEY, RIVER, ROWS, THANKS, configure, flagged, verdicts
 from tests.speech.voices import need_speech, speak
+from vgt_cli.pipeline.proofing import listener
 
 LISTEN = ("--listen", "--no-transcode", "-j", "1")
 
@@ -95,3 +99,70 @@ def test_a_script_settles_which_line_is_meant_and_gives_the_words_that_were_read
     result = game.ok("import", game.delivery, "--script", tmp_path / "sent.xlsx", *LISTEN)
     assert {take["line"] for take in result["takes"]} == {"money", "river"}
     assert len(game.run("validate").found("stale-take")) == 1
+
+
+@pytest.fixture
+def placings(monkeypatch):
+    """A note of each time that a nameless file is heard."""
+    heard, match_for = [], listener.match_for
+
+    def noting(*arguments):
+        heard.append(match_for(*arguments))
+        return heard[-1]
+
+    monkeypatch.setattr(listener, "match_for", noting)
+    return heard
+
+
+def deliver_nameless(game, *texts):
+    for number, text in enumerate(texts):
+        speak(game.delivery / f"ZOOM{number}.wav", text)
+
+
+def test_ctrl_c_loses_no_nameless_file_that_was_heard(game, monkeypatch, placings):
+    set_up(game)
+    deliver_nameless(game, MONEY, DOOR, RIVER)
+    listen = listener._listen
+
+    def interrupt_the_last(decide, model, batch):
+        if batch.errands[0].number == 2:
+            raise KeyboardInterrupt
+        return listen(decide, model, batch)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(listener, "_listen", interrupt_the_last)
+        assert game.run("import", game.delivery, *LISTEN).status == 130
+    assert set(verdicts(game.ok("import", game.delivery, *LISTEN))) == {"money", "door", "river"}
+    assert [match.line for match in placings] == ["inn/money", "inn/door", "inn/river"]
+
+
+def test_a_file_is_heard_again_only_for_new_audio_or_other_lines(game, placings):
+    def placed():
+        placings.clear()
+        return list(verdicts(game.ok("import", game.delivery, "--dry-run", *LISTEN))), len(placings)
+
+    set_up(game)
+    deliver_nameless(game, MONEY)
+    assert [placed(), placed()] == [(["money"], 1), (["money"], 0)]
+    deliver_nameless(game, RIVER)
+    assert placed() == (["river"], 1)
+    game.sheet("inn", ROWS[0], ["river", "river", MONEY, ""], ["money", "money", RIVER, ""])
+    assert placed() == (["money"], 1)
+
+
+def test_a_fresh_clone_hears_only_the_nameless_files_that_are_not_yet_right_takes(game, placings):
+    set_up(game)
+    deliver_nameless(game, MONEY, DOOR)
+    game.ok("import", game.delivery, *LISTEN)
+    shutil.rmtree(game.root / ".vgt")
+    placings.clear()
+    speak(game.delivery / "ZOOM9.wav", RIVER)
+    result = game.ok("import", game.delivery, *LISTEN)
+    assert (result["unchanged"], result["added"], result["listened"]) == (2, 1, 1)
+    assert [match.line for match in placings] == ["inn/river"]
+
+
+def test_a_nameless_copy_of_a_wrong_take_goes_to_the_line_that_it_says(proofed):
+    proofed.delivery.mkdir(exist_ok=True)
+    shutil.copy(next(proofed.root.glob("modules/inn/**/river.wav")), proofed.delivery / "ZOOM1.wav")
+    assert verdicts(proofed.run("import", proofed.delivery, "--dry-run", *LISTEN)) == {"money": "right"}

@@ -21,6 +21,7 @@ from vgt_cli.pipeline.proofing.claims import lines_to_place
 from vgt_cli.pipeline.proofing.listener import Nameless
 from vgt_cli.pipeline.proofing.placing import place_files
 from vgt_cli.pipeline.proofing.proof import Proofing
+from vgt_cli.pipeline.proofing.proven_takes import ProvenTakes
 from vgt_cli.project.proofs import DOUBTFUL, RIGHT, Judgement
 from vgt_cli.rules.checker import apply_levels
 from vgt_cli.rules.takes.proofed import WRONG_LANGUAGE, WRONG_WORDS, wrong_take
@@ -66,7 +67,8 @@ class DeliveryProofing(Proofing):
             language = language_for(scope.locale)
             if language is None:
                 continue
-            modules = self._workspace.load(scope.modules or None)
+            proven = ProvenTakes(scope.locale)
+            modules = map(proven.note, self._workspace.load(scope.modules or None))
             texts, speakers = lines_to_place(
                 modules, scope.locale, routing.script.words if routing.script else {}
             )
@@ -77,7 +79,12 @@ class DeliveryProofing(Proofing):
                 Nameless(facts.seconds, partial(self.listener.read, wav, facts), language, candidates)
                 for _, wav, facts in usable
             ]
-            found = place_files(clips, texts, speakers, self.listener.matches)
+            known = {
+                at: match
+                for at, each in enumerate(usable)
+                if (match := proven.match(each.facts.sha256)) and match.line in texts
+            }
+            found = place_files(clips, texts, speakers, self.listener.matches, known)
             for each, (line, heard) in zip(usable, found, strict=True):
                 self.unnamed[each.file.shown] = Judgement(RIGHT if line else DOUBTFUL, heard, line)
                 if line:

@@ -11,15 +11,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from vgt_cli import __version__
 from vgt_cli.audio.facts import TakeError, TakeFacts
 from vgt_cli.core.diagnostics import InputError, MachineError, error
+from vgt_cli.core.digests import digest
 from vgt_cli.core.disk.files import file_sha256
 from vgt_cli.core.running.workers import Executor, Item, Result
+from vgt_cli.pipeline.proofing.kept_matches import KeptMatches
 from vgt_cli.project.proofs import DOUBTFUL, Judgement
 from vgt_cli.sources.take_index import take_diagnostic
 from vgt_cli.sources.workspace import Workspace
 from vgt_cli.speech.calibration import Calibration, calibration_for
 from vgt_cli.speech.close_matching import identify_closely
 from vgt_cli.speech.matching import Match, identify
-from vgt_cli.speech.models import DEFAULT_MODEL, SIZES, Model, prepare_model, short_name
+from vgt_cli.speech.models import DEFAULT_MODEL, SIZES, Model, model_identity, prepare_model, short_name
 from vgt_cli.speech.scores import Heard
 from vgt_cli.speech.texts import Candidate, Candidates
 from vgt_cli.speech.verdicts import Claim, judge
@@ -89,6 +91,7 @@ class Listener:
         self._model = os.path.normpath(folder) if is_folder else name
         self.model_label = os.path.basename(self._model) if is_folder else short_name(name)
         """As the lock files name it, with no path of this machine."""
+        self._kept = KeptMatches(workspace.memo)
 
     def answers(self, questions: Sequence[Question]) -> Iterator[dict[int, Judgement]]:
         """A few at a time, as they come, by the question's index. With none to hear, no model is needed."""
@@ -101,12 +104,23 @@ class Listener:
         yield from self._hear(judge, asked)
 
     def matches(self, clips: Sequence[Nameless]) -> list[Match]:
+        """A clip is not heard again for what this model has been asked of it before."""
+        keys = {}
+        for at, each in enumerate(clips):
+            if each.seconds <= LONGEST_TAKE_S:
+                asking = self._model_identity, each.language, each.candidates.digest, each.to_beat
+                keys[at] = digest(each.read().tobytes(), asking)
+            self._workspace.progress("Listening", 0, len(clips))
+        found = {at: match for at, key in keys.items() if (match := self._kept.get(key))}
         asked = {
             at: _Asked(each.read, (each.language, each.to_beat), each.candidates)
             for at, each in enumerate(clips)
-            if each.seconds <= LONGEST_TAKE_S
+            if at in keys and at not in found
         }
-        found = {at: match for some in self._hear(match_for, asked) for at, match in some.items()}
+        for some in self._hear(match_for, asked):
+            found |= some
+            for at, match in some.items():
+                self._kept.put(keys[at], match)
         return [found.get(at, Match("")) for at in range(len(clips))]
 
     def map(
@@ -136,6 +150,10 @@ class Listener:
         except TakeError as fault:
             raise InputError(take_diagnostic(fault, self._workspace.project.relative_path(path))) from None
         return clip
+
+    @cached_property
+    def _model_identity(self) -> str:
+        return model_identity(self._model)
 
     @cached_property
     def _local_model(self) -> Model:

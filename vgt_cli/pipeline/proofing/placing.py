@@ -14,10 +14,19 @@ Listen = Callable[[Sequence[Nameless]], list[Match]]
 
 
 def place_files(
-    files: Sequence[Nameless], texts: Mapping[str, str], speakers: Mapping[str, str], listen: Listen
+    files: Sequence[Nameless],
+    texts: Mapping[str, str],
+    speakers: Mapping[str, str],
+    listen: Listen,
+    known: Mapping[int, Match] | None = None,
 ) -> list[tuple[str | None, str]]:
-    """Each file's line, or None, and what was heard. `speakers` has each line, in the order of the script."""
-    matches = listen(files)
+    """Each file's line, or None, and what was heard. `speakers` has each line, in the order of the script.
+
+    The files that are `known`, by their index, are not heard. They still show the order and the voices.
+    """
+    known = known or {}
+    heard = iter(listen([file for at, file in enumerate(files) if at not in known]))
+    matches = [known.get(at) or next(heard) for at in range(len(files))]
     order = reading_order(matches, speakers)
     lines = lines_in_order(hear_for_expected(files, matches, order, texts, listen), order)
     cast = Cast(files, lines, speakers)
