@@ -39,7 +39,7 @@ class Match(NamedTuple):
     transcript: str
     fit: Fit = Fit.NONE
     lines: tuple[str, ...] = ()
-    """All those with the words that fit best, however poorly."""
+    """All those with the words that fit best, however poorly; or, heard closely, about as well."""
     total_gain: float = 0
 
     @property

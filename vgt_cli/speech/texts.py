@@ -1,13 +1,13 @@
 """A line's text as it is listened for, and finding the lines that a transcript resembles."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 from unicodedata import combining, normalize
 
 from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein
 
 from vgt_cli.core.digests import digest
 from vgt_cli.core.spoken import spoken_form, without_unspoken
@@ -93,9 +93,14 @@ class Candidates:
         return digest(self._texts, self._names)
 
     def nearest(self, transcript: str, count: int) -> list[Candidate]:
-        matches = process.extract(
-            outline(transcript), self._outlines, scorer=Levenshtein.normalized_similarity, limit=count
-        )
+        return self._best(transcript, count, Levenshtein.normalized_similarity)
+
+    def most_in_common(self, transcript: str, count: int) -> list[Candidate]:
+        """By the letters that they share in order, which bears a garbled transcript better than `nearest`."""
+        return self._best(transcript, count, Indel.normalized_similarity)
+
+    def _best(self, transcript: str, count: int, scorer: Callable[..., float]) -> list[Candidate]:
+        matches = process.extract(outline(transcript), self._outlines, scorer=scorer, limit=count)
         return [Candidate(self._texts[index], self._names[index], alike) for _, alike, index in matches]
 
     def may_open(self, transcript: str, least_likeness: float) -> bool:

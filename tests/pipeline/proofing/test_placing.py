@@ -1,15 +1,19 @@
 """Hearing a clip again for the lines that it may be, on scores that are written out."""
 
+from itertools import product
+
 import pytest
 
 from tests.speech.test_matching import LIMITS, Scored
 from vgt_cli.pipeline.proofing.listener import Nameless, match_for
 from vgt_cli.pipeline.proofing.placing import place_files
+from vgt_cli.speech.matching import Fit
 from vgt_cli.speech.texts import Candidates
 
 READ = {"a": "Open the gate.", "b": "Who goes there?", "c": "Hold your tongue!", "d": "Pass, friend."}
 # These are all more like the poor transcript than the line that was said.
-TEXTS = READ | {f"z{at}": f"Old yak, come on {letter}." for at, letter in enumerate("acefhilnoprs")}
+ENDINGS = map("".join, product("acefhiln", repeat=2))
+TEXTS = READ | {f"z{at}": f"Old yak, come on {ending}." for at, ending in enumerate(ENDINGS)}
 
 
 def listen(clips):
@@ -68,6 +72,35 @@ LIKE_GATE = "Open the crate."
 )
 def test_an_unclear_file_is_placed_only_if_one_line_fits_when_it_is_heard_closely(heard, line):
     assert lines_of(heard) == [line]
+
+
+@pytest.mark.parametrize(
+    ("gains", "line"),
+    [
+        ({READ["a"]: [2] * 10}, "a"),
+        ({READ["a"]: [3.5] * 3 + [-0.5] * 3 + [2.5] * 4}, None),
+        ({READ["a"]: [2] * 4}, None),
+    ],
+)
+def test_a_line_that_stays_unlikely_is_placed_if_it_gains_all_along_and_by_far_the_most(gains, line):
+    closer = Scored("Mumble", gains)
+    assert lines_of(Scored("Mumble", {READ["a"]: [0.5] * 10}, when_closer=closer)) == [line]
+
+
+@pytest.mark.parametrize(("gains", "line"), [([3] * 10, "c"), ([1] * 10, None)])
+def test_a_line_that_a_garbled_transcript_hid_is_looked_for_further(gains, line):
+    heard = Scored("Old yak, come on.", {READ["c"]: gains}, on_silence=-4)
+    assert lines_of(heard, texts=dict(list(TEXTS.items())[:30])) == [line]
+
+
+def test_lines_that_fit_about_equally_are_given_together_only_if_each_fits():
+    def heard_closely(gains):
+        lines = Candidates(READ)
+        (match,) = listen([Nameless(1, unclear(gains), "en", lines, lines.nearest(READ["a"], 1)[0])])
+        return match.fit, match.lines
+
+    assert heard_closely(GATE | {READ["b"]: [1.8] * 10}) == (Fit.LIKELY, ("a", "b"))
+    assert heard_closely(GATE | {READ["b"]: [0.6] * 30})[0] == Fit.NONE
 
 
 def test_an_unclear_file_gets_no_line_that_another_file_fits():
