@@ -41,6 +41,16 @@ def test_a_grunt_has_no_words(text):
     assert not has_words(text)
 
 
+@pytest.mark.parametrize("text", ["Ááááá...", "ááááaa", "Äääh, hahmmm", "Chééééchechech", "Hahah", "ぐぐぐ"])
+def test_a_grunt_may_be_held_with_accents_or_be_a_laugh(text):
+    assert not has_words(text)
+
+
+@pytest.mark.parametrize("text", ["É.", "Chá?", "Chờ!", "Pomóóóc!", "Nééé", "Hammm"])
+def test_an_accent_or_a_held_letter_does_not_make_a_grunt_of_a_word(text):
+    assert has_words(text)
+
+
 @pytest.mark.parametrize("text", ["No!", "Hi", "Oh, he?", "Ahoy", "7", "はい", "いいえ", "好啊", "Да"])
 def test_a_short_word_is_no_grunt(text):
     assert has_words(text)

@@ -15,12 +15,14 @@ from vgt_cli.core.spoken import spoken_form, without_unspoken
 _SOUND_ALIKE = str.maketrans("bdgqzvwyjm", "ptkksffiin")
 _WORD = re.compile(r"[^\W_]+")
 _DRAWN_OUT = re.compile(r"(.)\1+")
+_HELD = re.compile(r"(.)\1\1")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _KANA_HOLDS = re.compile("[ぁぃぅぇぉっー]")
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 # Matched against one word, with each run of a letter cut to one.
 _GRUNT = re.compile(
     r"""[aeou]h?|[aou]h[aou]h?|[eu]h?m|m?h?m|mh|er[m]?|[au]r?gh?|[gb]r|pf+t?|ps+t?|sh|z|ow|ouch|au|uf|[pw]hew
-    |h[aeu]h|m?(?:c?h[ao])+|(?:c?h[ei]){2,}|gah|h?ngh?|h?yah|hmph
+    |h[aeu]hm?|m?(?:c?h[ao])+h?|(?:c?h[ei]){2,}(?:c?h)?|gah|h?ngh?|h?yah|hmph
     |[аоуэ]х?|х?м|(?:х[аеи])+|[あうえおんぐくはふへひむわ]|[うぐ][わおあぐはふ]|[ぎきひ]ゃあ?|あは|えへ|はあ|ふ[んう]
     |[啊呃嗯哦噢唔哈嘿呵哼哎唉呀哇嗷呜嗚嘻咳]+|[아어으윽악앗음흠하헉]|으[악윽아]""",
     re.VERBOSE,
@@ -38,7 +40,13 @@ def as_spoken(text: str) -> str:
 def has_words(text: str) -> bool:
     """False for `...`, and for grunts such as `Aaargh!` or `うっ`, which have no one spelling."""
     words = _WORD.findall(_KANA_HOLDS.sub("", text.casefold().translate(_TO_HIRAGANA)))
-    return not all(_GRUNT.fullmatch(_DRAWN_OUT.sub(r"\1", word)) for word in words)
+    return not all(map(_is_grunt, words))
+
+
+def _is_grunt(word: str) -> bool:
+    # An accent makes a word of `é` or `chá`, but is only more length in `áááá`.
+    plain = normalize("NFC", _ACCENT.sub("", normalize("NFD", word)))
+    return bool(_GRUNT.fullmatch(_DRAWN_OUT.sub(r"\1", plain if _HELD.search(plain) else word)))
 
 
 def outline(text: str) -> str:
