@@ -7,7 +7,7 @@ The takes are those of `benchmarks.speech`. The same files are delivered in thre
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from vgt_cli.pipeline.proofing.listener import Nameless
 from vgt_cli.pipeline.proofing.placing import Listen, place_files
 from vgt_cli.speech.clips import read_clip
 from vgt_cli.speech.languages import language_for
+from vgt_cli.speech.matching import Fit, Match
 from vgt_cli.speech.models import prepare_model
 from vgt_cli.speech.texts import Candidates
 
@@ -46,7 +47,23 @@ def recorded(stretches: list[Stretch], texts: Mapping[str, str], seed: str) -> l
     return [*(File(each, each) for each in takes if each.name not in absent), *map(File, slots, strays)]
 
 
-def outcomes(game: Game, files: list[File], locale: str, listen: Listen) -> Iterator[tuple[str, bool]]:
+def place_in_turn(
+    clips: list[Nameless], texts: Mapping[str, str], speakers: Mapping[str, str], listeners: Sequence[Listen]
+) -> list[str | None]:
+    """As an import with each model would. The files that one has brought in are known to the next."""
+    known: dict[int, Match] = {}
+    for listen in listeners:
+        lines = [line for line, _ in place_files(clips, texts, speakers, listen, known)]
+        files_of = Counter(lines)
+        known |= {
+            at: Match("", Fit.SURE, (line,)) for at, line in enumerate(lines) if line and files_of[line] == 1
+        }
+    return lines
+
+
+def outcomes(
+    game: Game, files: list[File], locale: str, listeners: Sequence[Listen]
+) -> Iterator[tuple[str, bool]]:
     own = game.texts[locale]
     strays = {spoken_form(own[each.said.name]) for each in files if each.said is not each.slot}
     texts = {name: text for name, text in own.items() if spoken_form(text) not in strays}
@@ -59,10 +76,10 @@ def outcomes(game: Game, files: list[File], locale: str, listen: Listen) -> Iter
         candidates = Candidates(texts)
         paths = [game.path(each.said.take) for each in files]
         clips = [Nameless(0, partial(read_clip, path), language, candidates) for path in paths]
-        placed = place_files(clips, texts, {name: speakers[name] for name in texts}, listen)
-        files_of = Counter(line for line, _ in placed)
+        placed = place_in_turn(clips, texts, {name: speakers[name] for name in texts}, listeners)
+        files_of = Counter(placed)
         lines_with = Counter(map(spoken_form, texts.values()))
-        for each, (line, _) in zip(files, placed, strict=True):
+        for each, line in zip(files, placed, strict=True):
             if each.said is each.slot:
                 # An import refuses two files for one line.
                 is_placed = line == each.said.name and files_of[line] == 1
@@ -86,16 +103,21 @@ def outcomes(game: Game, files: list[File], locale: str, listen: Listen) -> Iter
 
 
 def main() -> None:
-    options = common_options(__doc__).parse_args()
+    parser = common_options(__doc__)
+    parser.add_argument("--second", metavar="MODEL", help="it hears the files that the first leaves out")
+    options = parser.parse_args()
     game = Game(options.project)
-    listen = stored_listening(options.scores, prepare_model(options.model))
+    names = [options.model, *filter(None, [options.second])]
+    listeners = [stored_listening(options.scores, model) for model in map(prepare_model, names)]
     stretches: dict[str, list[Stretch]] = {}
     for stretch in game.stretches(options):
         stretches.setdefault(stretch.locale, []).append(stretch)
     by_locale = {
         locale: recorded(some, game.texts[locale], options.seed) for locale, some in stretches.items()
     }
-    print_shares(row for locale, files in by_locale.items() for row in outcomes(game, files, locale, listen))
+    print_shares(
+        row for locale, files in by_locale.items() for row in outcomes(game, files, locale, listeners)
+    )
 
 
 if __name__ == "__main__":
