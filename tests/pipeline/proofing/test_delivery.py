@@ -150,7 +150,7 @@ def test_a_file_is_heard_again_only_for_new_audio_or_other_lines(game, placings)
     assert placed() == (["money"], 1)
 
 
-def test_a_fresh_clone_hears_only_the_nameless_files_that_are_not_yet_right_takes(game, placings):
+def test_a_fresh_clone_hears_only_the_nameless_files_that_are_not_yet_takes(game, placings):
     set_up(game)
     deliver_nameless(game, MONEY, DOOR)
     game.ok("import", game.delivery, *LISTEN)

@@ -18,10 +18,10 @@ from vgt_cli.pipeline.importing.conversion import Converter
 from vgt_cli.pipeline.importing.delivery import Delivered, find_delivered
 from vgt_cli.pipeline.importing.routing import Router, Routing
 from vgt_cli.pipeline.proofing.claims import lines_to_place
+from vgt_cli.pipeline.proofing.known_takes import KnownTakes
 from vgt_cli.pipeline.proofing.listener import Nameless
 from vgt_cli.pipeline.proofing.placing import place_files
 from vgt_cli.pipeline.proofing.proof import Proofing
-from vgt_cli.pipeline.proofing.proven_takes import ProvenTakes
 from vgt_cli.project.proofs import DOUBTFUL, RIGHT, Judgement
 from vgt_cli.rules.checker import apply_levels
 from vgt_cli.rules.takes.proofed import WRONG_LANGUAGE, WRONG_WORDS, wrong_take
@@ -67,8 +67,8 @@ class DeliveryProofing(Proofing):
             language = language_for(scope.locale)
             if language is None:
                 continue
-            proven = ProvenTakes(scope.locale)
-            modules = map(proven.note, self._workspace.load(scope.modules or None))
+            imported = KnownTakes(scope.locale)
+            modules = map(imported.note, self._workspace.load(scope.modules or None))
             texts, speakers = lines_to_place(
                 modules, scope.locale, routing.script.words if routing.script else {}
             )
@@ -82,7 +82,7 @@ class DeliveryProofing(Proofing):
             known = {
                 at: match
                 for at, each in enumerate(usable)
-                if (match := proven.match(each.facts.sha256)) and match.line in texts
+                if (match := imported.match(each.facts.sha256)) and match.line in texts
             }
             found = place_files(clips, texts, speakers, self.listener.matches, known)
             for each, (line, heard) in zip(usable, found, strict=True):
