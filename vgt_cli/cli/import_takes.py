@@ -87,7 +87,7 @@ def command(
             report_rejected(run, reject_as_script_says(workspace, routing, plan), dry_run=dry_run)
             report_import(run, plan, dry_run)
             if listen:
-                report_listening(run, proofing)
+                report_listening(run, proofing, plan)
             if routing.module and plan.takes and routing.module not in workspace.modules.values():
                 near = did_you_mean(routing.module, workspace.modules.values()).worded()
                 run.say((f"`{routing.module}` is a new module", "bold yellow"), f"; {near}" if near else ".")

@@ -9,6 +9,7 @@ from vgt_cli.core.words import counted
 
 if TYPE_CHECKING:
     from vgt_cli.core.references import TakeRef
+    from vgt_cli.pipeline.importing.admission import ImportPlan
     from vgt_cli.pipeline.proofing.delivery import DeliveryProofing
     from vgt_cli.project.proofs import ProofRecord
 
@@ -59,16 +60,21 @@ def command(
         _report_verdicts(run, proofed.records, proofed.listened)
 
 
-def report_listening(run: Run, proofing: "DeliveryProofing") -> None:
-    """Add to the report of an import."""
+def report_listening(run: Run, proofing: "DeliveryProofing", plan: "ImportPlan") -> None:
+    """Add to the report of an import, which lists its takes only for `--json`."""
     from vgt_cli.core.references import TakeRef
 
+    by_words = {shown for shown, judgement in proofing.unnamed.items() if judgement.instead}
     for take in run.data["takes"]:
         record = proofing.records[TakeRef(take["module"], take["line"], take["locale"])]
-        unnamed = proofing.unnamed.get(take["source"])
-        take.update(_as_json(record), placed_by_words=bool(unnamed and unnamed.instead))
-    if placed := [take for take in run.data["takes"] if take["placed_by_words"]]:
-        say_some(run, [f"{take['source']} says {take['module']}/{take['line']}" for take in placed])
+        take.update(_as_json(record), placed_by_words=take["source"] in by_words)
+    placed = [
+        f"{take.source.shown} says {take.destination.line_ref}"
+        for take in plan.takes
+        if take.source and take.source.shown in by_words and take.action != "unchanged"
+    ]
+    if placed:
+        say_some(run, placed)
         run.say(f"Placed {counted(len(placed), 'file')} by the words heard.")
     _report_verdicts(run, proofing.records, proofing.listened)
 

@@ -4,6 +4,7 @@ import pytest
 import soundfile
 
 from tests.pipeline.proofing.conftest import DOOR, MONEY, RIVER, ROWS, THANKS, configure, flagged, verdicts
+from tests.projects import run_vgt
 from tests.speech.voices import need_speech, speak
 from vgt_cli.pipeline.proofing import listener
 
@@ -117,6 +118,15 @@ def placings(monkeypatch):
 def deliver_nameless(game, *texts):
     for number, text in enumerate(texts):
         speak(game.delivery / f"ZOOM{number}.wav", text)
+
+
+def test_the_terminal_names_the_files_that_were_placed_by_their_words(game):
+    set_up(game)
+    deliver_nameless(game, MONEY)
+    speak(game.delivery / "door.wav", DOOR)
+    said = run_vgt("-C", game.root, "import", game.delivery, *LISTEN).text
+    assert "ZOOM0.wav says inn/money" in said
+    assert "Placed 1 file by the words heard." in said
 
 
 def test_ctrl_c_loses_no_nameless_file_that_was_heard(game, monkeypatch, placings):
