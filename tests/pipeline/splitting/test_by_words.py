@@ -107,6 +107,12 @@ def test_each_clip_is_named_for_its_line_or_left_unmatched(session):
     assert [each["line"] for each in result["not_found"]] == ["storm", "hurt"]
 
 
+def test_a_second_run_listens_to_nothing(session, monkeypatch):
+    game, _, first = session
+    monkeypatch.setattr(Listener, "map", lambda *_: pytest.fail("it listened again"))
+    assert split(game, "--listen", "--locale", "en", "-j", "1")["clips"] == first["clips"]
+
+
 def test_the_cuts_are_close_and_clip_no_word(session):
     _, times, result = session
     wanted = [*times[:6], (times[6][0], times[7][1]), *times[8:]]
