@@ -1,10 +1,12 @@
 import shutil
+from unittest import mock
 
 import pytest
 
 from tests.pipeline.ids.conftest import Team
 from tests.projects import run_vgt
 from tests.speech.voices import MODEL, need_speech, speak
+from vgt_cli.pipeline.proofing import listener
 
 DOOR = "Open the door and wait for me outside."
 RIVER = "We should cross the river before it gets dark."
@@ -26,6 +28,17 @@ ROWS = [
 def configure(game, more=""):
     game.settings(f'[proof]\nmodel = "{MODEL}"\n{more}')
     game.upgrade()
+
+
+def ctrl_c_at_clip(number):
+    listen = listener._listen
+
+    def interrupting(decide, model, batch):
+        if batch.errands[0].number == number:
+            raise KeyboardInterrupt
+        return listen(decide, model, batch)
+
+    return mock.patch.object(listener, "_listen", interrupting)
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,17 @@ import shutil
 import pytest
 import soundfile
 
-from tests.pipeline.proofing.conftest import DOOR, MONEY, RIVER, ROWS, THANKS, configure, flagged, verdicts
+from tests.pipeline.proofing.conftest import (
+    DOOR,
+    MONEY,
+    RIVER,
+    ROWS,
+    THANKS,
+    configure,
+    ctrl_c_at_clip,
+    flagged,
+    verdicts,
+)
 from tests.projects import run_vgt
 from tests.speech.voices import need_speech, speak
 from vgt_cli.pipeline.proofing import listener
@@ -129,18 +139,10 @@ def test_the_terminal_names_the_files_that_were_placed_by_their_words(game):
     assert "Placed 1 file by the words heard." in said
 
 
-def test_ctrl_c_loses_no_nameless_file_that_was_heard(game, monkeypatch, placings):
+def test_ctrl_c_loses_no_nameless_file_that_was_heard(game, placings):
     set_up(game)
     deliver_nameless(game, MONEY, DOOR, RIVER)
-    listen = listener._listen
-
-    def interrupt_the_last(decide, model, batch):
-        if batch.errands[0].number == 2:
-            raise KeyboardInterrupt
-        return listen(decide, model, batch)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(listener, "_listen", interrupt_the_last)
+    with ctrl_c_at_clip(2):
         assert game.run("import", game.delivery, *LISTEN).status == 130
     assert set(verdicts(game.ok("import", game.delivery, *LISTEN))) == {"money", "door", "river"}
     assert [match.line for match in placings] == ["inn/money", "inn/door", "inn/river"]

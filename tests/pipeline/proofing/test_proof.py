@@ -1,10 +1,9 @@
 import pytest
 
 from tests import needs
-from tests.pipeline.proofing.conftest import ROWS, configure, flagged, verdicts
+from tests.pipeline.proofing.conftest import ROWS, configure, ctrl_c_at_clip, flagged, verdicts
 from tests.projects import tree
 from tests.wavs import write_wav
-from vgt_cli.pipeline.proofing import listener
 from vgt_cli.project.locks import appended
 from vgt_cli.project.proofs import RIGHT, Judgement, parse_proofs, proof_line
 
@@ -128,16 +127,8 @@ def test_repair_brings_a_verdict_to_a_line_that_another_branch_moved(recorded, _
     assert recorded.sources() == repaired
 
 
-def test_ctrl_c_loses_nothing(recorded, monkeypatch):
-    listen = listener._listen
-
-    def interrupt_the_last(decide, model, batch):
-        if batch.errands[0].number == 3:
-            raise KeyboardInterrupt
-        return listen(decide, model, batch)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(listener, "_listen", interrupt_the_last)
+def test_ctrl_c_loses_nothing(recorded):
+    with ctrl_c_at_clip(3):
         assert recorded.run("proof", "-j", "1").status == 130
     result = recorded.ok("proof", "-j", "1")
     assert (verdicts(result), result["listened"]) == (VERDICTS, 1)
